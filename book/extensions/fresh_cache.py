@@ -11,7 +11,7 @@ from pathlib import Path
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-UNUSED = {"__pycache__", "course", "commands"}  # by any chapter
+UNUSED = {"__pycache__", "course", "commands", "questions"}  # by any chapter
 
 
 def fingerprint(root: Path) -> str:

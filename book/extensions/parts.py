@@ -35,7 +35,8 @@ PARTS = {
     "figures": Part(
         False, "exercises experiments widgets.plotting widgets.jupyter", "cycler matplotlib"
     ),
-    "course": Part(False, "__init__ formulas", ANY),
+    "questions": Part(False, "__init__"),
+    "course": Part(False, "questions formulas", ANY),
     "commands": Part(False, "course experiments", ANY),
     "__main__": Part(False, "commands"),
 }

@@ -1,0 +1,108 @@
+"""Draw a question's numbers until its options differ, and shuffle the options."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from textwrap import dedent
+from typing import Any
+
+import numpy as np
+
+from dlzero.questions.asking import Ask, Draw, Question
+from dlzero.questions.printing import num
+
+LETTERS = "ABCD"
+DRAWS = 200  # in a row that give nothing new, before a question counts as used up
+CLOSE = 0.02  # options that differ by less might be told apart by rounding alone
+
+
+class QuestionError(ValueError):
+    """A fault in what a question's author wrote."""
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    mistake: str  # empty for the right option
+
+
+@dataclass(frozen=True)
+class Variant:
+    question: Question
+    text: str
+    options: tuple[Option, ...]
+    working: str
+
+    @property
+    def right(self) -> int:
+        return next(n for n, option in enumerate(self.options) if not option.mistake)
+
+
+def variants(question: Question, seed: str, count: int) -> list[Variant]:
+    """So many different variants, or all that there are. One seed always gives the same ones."""
+    digest = hashlib.sha256(f"{seed}\n{question.name}".encode()).digest()
+    found = list(islice(_new_variants(question, np.random.default_rng(list(digest))), count))
+    if not found:
+        raise QuestionError(
+            f"question {question.name}: in {DRAWS} draws it never had {len(LETTERS) - 1} mistakes "
+            "that differ from the answer and from each other"
+        )
+    return found
+
+
+def _new_variants(question: Question, rng: np.random.Generator) -> Iterator[Variant]:
+    seen, idle = set(), 0
+    while (idle := idle + 1) <= DRAWS:
+        with np.errstate(all="ignore"):  # a mistake may well divide by 0
+            ask = question.write(Draw(rng))
+        if ask is None:
+            continue
+        _check(question, ask)
+        options = _distinct_options(ask)
+        gist = ask.text, options[0].text
+        if len(options) == len(LETTERS) and gist not in seen:
+            seen.add(gist)
+            idle = 0
+            shuffled = tuple(options[n] for n in rng.permutation(len(options)))
+            yield Variant(question, dedent(ask.text).strip(), shuffled, dedent(ask.working).strip())
+
+
+def _check(question: Question, ask: Ask) -> None:
+    if not isinstance(ask, Ask):
+        raise QuestionError(f"question {question.name} must return an Ask, got {ask!r}")
+    if not all(ask.mistakes):
+        raise QuestionError(f"question {question.name}: each mistake needs a few words")
+    if not _is_printable(ask.answer):
+        raise QuestionError(f"question {question.name}: its answer is {ask.answer}")
+    if ask.by_hand is not None and not _alike(ask.answer, ask.by_hand, 1e-4, 1e-6):
+        raise QuestionError(
+            f"question {question.name}: its answer is {ask.answer}, but by hand {ask.by_hand}"
+        )
+
+
+def _distinct_options(ask: Ask) -> list[Option]:
+    """The answer, then the first mistakes that could not be taken for an option above them."""
+    kept = {"": ask.answer}
+    for mistake, value in ask.mistakes.items():
+        same = (_alike(value, other, CLOSE, 1.5 * 10.0**-ask.places) for other in kept.values())
+        if len(kept) < len(LETTERS) and _is_printable(value) and not any(same):
+            kept[mistake] = value
+    return [Option(_printed(value, ask), mistake) for mistake, value in kept.items()]
+
+
+def _is_printable(value: Any) -> bool:
+    return isinstance(value, str) or (value is not None and bool(np.isfinite(value).all()))
+
+
+def _alike(a: Any, b: Any, share: float, least: float) -> bool:
+    if isinstance(a, str) or isinstance(b, str):
+        return str(a) == str(b)
+    a, b = np.asarray(a, np.float64), np.asarray(b, np.float64)
+    if a.shape != b.shape or ((a % 1 == 0).all() and (b % 1 == 0).all()):  # counts are exact
+        return np.array_equal(a, b)
+    return bool((abs(a - b) <= np.maximum(share * np.maximum(abs(a), abs(b)), least)).all())
+
+
+def _printed(value: Any, ask: Ask) -> str:
+    return value if isinstance(value, str) else f"${num(value, ask.places)}${ask.unit}"
