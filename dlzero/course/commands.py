@@ -1,6 +1,7 @@
 """The arguments of ``dlzero course``. nbgrader is imported only when a command runs."""
 
 import argparse
+import re
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -42,19 +43,44 @@ def add_course_commands(parser: argparse.ArgumentParser) -> None:
     mark.add_argument("points", nargs="?", help='a number, or "auto" to take a hand mark back')
     mark.add_argument("comment", nargs="?", default="")
 
-    for command in (release, grade, mark):
+    quiz = commands.add_parser("quiz", help="make a quiz, or an examination on paper")
+    _add_quiz_options(quiz)
+
+    for command in (release, grade, mark, quiz):
         command.add_argument(
             "--course",
             type=Path,
             default=Path("~/dlzero-course"),
             metavar="FOLDER",
-            help="holds the secret, releases and grades (default: ~/dlzero-course)",
+            help="holds the secret and the course's records (default: ~/dlzero-course)",
         )
     for command in (check, grade):
         add = command.add_argument
         add("--seconds", type=_positive, default=10, metavar="N", help="for a cell (default: 10)")
         add("--megabytes", type=_positive, default=2000, metavar="N", help="(default: 2000)")
         add("--no-isolation", action="store_true", help="run notebooks with all your own rights")
+
+
+def _add_quiz_options(quiz: argparse.ArgumentParser) -> None:
+    quiz.set_defaults(run=lambda options: import_module("dlzero.course.quiz.command").run(options))
+    add = quiz.add_argument
+    add("chapters", nargs="+", type=_chapters, metavar="CHAPTER", help="such as 4 5, or 0-7")
+    add("--to", required=True, choices=["canvas", "moodle", "paper"])
+    add("--out", required=True, type=Path, metavar="FOLDER", help="where the files go")
+    add("--title", help="names the files; another title gives other numbers")
+    add("--questions", type=_positive, metavar="N", help="(default: all, or 24 on paper)")
+    add("--variants", type=_positive, metavar="N", help="of each, on a platform (default: 10)")
+    add("--skip", nargs="+", action="extend", default=[], metavar="NAME", help="questions to omit")
+    add("--only-own", action="store_true", help="ask only those in the course's questions.py")
+    add("--written", action="store_true", help="on paper, show no options for a numerical answer")
+    add("--replace", action="store_true", help="overwrite files of the same names")
+
+
+def _chapters(text: str) -> range:
+    found = re.fullmatch(r"(\d+)(?:[-–](\d+))?", text)
+    if not found or not (chapters := range(int(found[1]), int(found[2] or found[1]) + 1)):
+        raise argparse.ArgumentTypeError(f"needs numbers such as 4 5, or 0-7, got {text}")
+    return chapters
 
 
 def _positive(text: str) -> int:

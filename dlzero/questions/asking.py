@@ -60,18 +60,21 @@ class Question:
     chapter: int
     section: str
     vote: bool
+    paper_only: bool = False
 
     @property
     def name(self) -> str:
         return f"{self.chapter}-{self.write.__name__.replace('_', '-')}"
 
 
-def question(chapter: int, section: str = "", vote: bool = False) -> Callable[[Writer], Question]:
+def question(
+    chapter: int, section: str = "", vote: bool = False, paper_only: bool = False
+) -> Callable[[Writer], Question]:
     """Make a function a question on this chapter. It may return None, to have new numbers drawn.
 
     ``section`` is the heading under which the chapter teaches it. ``vote`` puts a bundled question
-    on the chapter's slides.
+    on the chapter's slides. ``paper_only`` keeps one of your own out of quizzes on a platform.
     """
     if not isinstance(chapter, int):
         raise TypeError("question needs the chapter's number, as in @question(4)")
-    return lambda write: Question(write, chapter, section, vote)
+    return lambda write: Question(write, chapter, section, vote, paper_only)

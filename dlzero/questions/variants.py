@@ -1,8 +1,9 @@
 """Draw a question's numbers until its options differ, and shuffle the options."""
 
 import hashlib
-from collections.abc import Iterator
-from dataclasses import dataclass
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import islice
 from textwrap import dedent
 from typing import Any
@@ -15,6 +16,8 @@ from dlzero.questions.printing import num
 LETTERS = "ABCD"
 DRAWS = 200  # in a row that give nothing new, before a question counts as used up
 CLOSE = 0.02  # options that differ by less might be told apart by rounding alone
+# What Python makes of \frac, \times or \nabla in a string with no r before it.
+LOST_BACKSLASH = re.compile(r"[\0-\b\v-\x1f]|[^\n\t] *\t[a-z]|\n(abla|eq)(?![a-z])")
 
 
 class QuestionError(ValueError):
@@ -33,6 +36,7 @@ class Variant:
     text: str
     options: tuple[Option, ...]
     working: str
+    ask: Ask = field(compare=False, repr=False)
 
     @property
     def right(self) -> int:
@@ -41,8 +45,7 @@ class Variant:
 
 def variants(question: Question, seed: str, count: int) -> list[Variant]:
     """So many different variants, or all that there are. One seed always gives the same ones."""
-    digest = hashlib.sha256(f"{seed}\n{question.name}".encode()).digest()
-    found = list(islice(_new_variants(question, np.random.default_rng(list(digest))), count))
+    found = list(islice(all_variants(question, seed), count))
     if not found:
         raise QuestionError(
             f"question {question.name}: in {DRAWS} draws it never had {len(LETTERS) - 1} mistakes "
@@ -51,7 +54,10 @@ def variants(question: Question, seed: str, count: int) -> list[Variant]:
     return found
 
 
-def _new_variants(question: Question, rng: np.random.Generator) -> Iterator[Variant]:
+def all_variants(question: Question, seed: str) -> Iterator[Variant]:
+    """Each is drawn only when it is asked for."""
+    digest = hashlib.sha256(f"{seed}\n{question.name}".encode()).digest()
+    rng = np.random.default_rng(list(digest))
     seen, idle = set(), 0
     while (idle := idle + 1) <= DRAWS:
         with np.errstate(all="ignore"):  # a mistake may well divide by 0
@@ -65,14 +71,25 @@ def _new_variants(question: Question, rng: np.random.Generator) -> Iterator[Vari
             seen.add(gist)
             idle = 0
             shuffled = tuple(options[n] for n in rng.permutation(len(options)))
-            yield Variant(question, dedent(ask.text).strip(), shuffled, dedent(ask.working).strip())
+            text, working = dedent(ask.text).strip(), dedent(ask.working).strip()
+            yield Variant(question, text, shuffled, working, ask)
 
 
 def _check(question: Question, ask: Ask) -> None:
     if not isinstance(ask, Ask):
         raise QuestionError(f"question {question.name} must return an Ask, got {ask!r}")
-    if not all(ask.mistakes):
+    if not isinstance(ask.mistakes, Mapping):
+        raise QuestionError(f'question {question.name}: write mistakes={{"What went wrong.": 3}}')
+    if not all(isinstance(words, str) and words.strip() for words in ask.mistakes):
         raise QuestionError(f"question {question.name}: each mistake needs a few words")
+    if not (isinstance(ask.text, str) and ask.text.strip() and isinstance(ask.working, str)):
+        raise QuestionError(f"question {question.name}: its text and working must be words")
+    for words in ask.text, ask.working, ask.answer, *ask.mistakes, *ask.mistakes.values():
+        if isinstance(words, str) and LOST_BACKSLASH.search(words):
+            raise QuestionError(
+                f"question {question.name}: a backslash was lost in {words!r}. "
+                "Put r before the string's first quotation mark"
+            )
     if not _is_printable(ask.answer):
         raise QuestionError(f"question {question.name}: its answer is {ask.answer}")
     if ask.by_hand is not None and not _alike(ask.answer, ask.by_hand, 1e-4, 1e-6):

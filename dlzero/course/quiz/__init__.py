@@ -1,0 +1,1 @@
+"""Quizzes and examinations from the question bank: book/quizzes.md is the manual."""
