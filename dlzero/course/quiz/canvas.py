@@ -1,7 +1,6 @@
 """A quiz for Canvas, as a QTI 1.2 package that text2qti makes."""
 
 import hashlib
-import re
 
 from text2qti.config import Config
 from text2qti.qti import QTI
@@ -9,6 +8,8 @@ from text2qti.quiz import GroupStart, Quiz
 
 from dlzero.course.quiz.markup import for_mathjax
 from dlzero.questions.variants import LETTERS, Variant
+
+HIDDEN = "$\\`\n"  # from text2qti's own Markdown
 
 
 def canvas_zip(title: str, groups: list[list[Variant]]) -> bytes:
@@ -32,7 +33,10 @@ def canvas_zip(title: str, groups: list[list[Variant]]) -> bytes:
     starts = [part for part in quiz.questions_and_delims if isinstance(part, GroupStart)]
     for start, group in zip(starts, groups, strict=True):
         start.group.title_xml = quiz.md.xml_escape(group[0].question.name)
-    return QTI(quiz).zip_bytes()
+    package = QTI(quiz)
+    for sign in HIDDEN:  # so that the file has them as Canvas's own exports do
+        package.assessment = package.assessment.replace(f"&amp;#{ord(sign)};", sign)
+    return package.zip_bytes()
 
 
 def _html(words: str, classes: str = "") -> str:
@@ -41,5 +45,5 @@ def _html(words: str, classes: str = "") -> str:
     Canvas's importer takes a block with no class and no tags inside for plain text, and spoils its
     < and &. This class also asks for MathJax, on servers where it is not the default.
     """
-    inert = re.sub(r"[$\\`\n]", lambda found: f"&#{ord(found[0])};", for_mathjax(words))
+    inert = for_mathjax(words).translate({ord(sign): f"&#{ord(sign)};" for sign in HIDDEN})
     return f'<div class="mathjax_process{classes}">{inert}</div>'

@@ -18,6 +18,7 @@ CODE_OR_MATHS = re.compile(
     re.DOTALL,
 )
 RELATIONS = set("=≈<>≤≥→")
+TIGHT = set("/|‖∂∇")
 ENDS_A_TERM = set(")]}|‖!′%⌋⌉⟩…")
 
 
@@ -47,7 +48,7 @@ def _read_maths(state: StateInline, silent: bool) -> bool:
 def _mathml(latex: str) -> str:
     """In pieces, each up to a sign such as =, since a browser may not break a line inside one."""
     try:
-        [row] = convert_to_element(latex)
+        [row] = convert_to_element(latex.replace("{,}", r"\text{,}"))  # no gap in 10,000
     except Exception:  # the library's errors have no base class of their own
         raise QuestionError(f"the LaTeX in ${latex}$ is unfinished or wrong") from None
     for element in row.iter():
@@ -56,23 +57,34 @@ def _mathml(latex: str) -> str:
             raise QuestionError(f"{element.text} in ${latex}$ is not a known LaTeX command")
     for element in row.iter():
         _space(element)
-    pieces = [Element("math")]
+        if element.tag == "mover":
+            element.set("accent", "true")  # or a hat is small, and far above its letter
+    pieces = [Element("mrow")]  # without which Firefox stretches no bracket
     for element in row:
         pieces[-1].append(element)
         if element.tag == "mo" and element.text in RELATIONS:
             element.set("form", "infix")
-            pieces.append(Element("math"))
-    return "<wbr>".join(tostring(piece, "unicode", method="html") for piece in pieces if len(piece))
+            pieces.append(Element("mrow"))
+    rows = (tostring(piece, "unicode", method="html") for piece in pieces if len(piece))
+    return "<wbr>".join(f"<math>{row}</math>" for row in rows)
 
 
 def _space(row: Element) -> None:
-    """As TeX does: no gap after the sign of a negative number, and a thin one after log."""
+    """As TeX does: no gap after a negative number's sign or around / and |, a thin one at log."""
     if row.tag not in ("mrow", "mtd", "msqrt"):
         return
-    for before, element in zip([None, *row], row, strict=False):
+    shown = [element for element in row if len(element) or (element.text or "").strip()]
+    for before, element, after in zip([None, *shown], shown, [*shown[1:], None], strict=False):
         opens = before is None or (before.tag == "mo" and before.text not in ENDS_A_TERM)
-        if element.text in ("−", "+") and (opens or before is not None and before.tag == "mspace"):
+        head = element[0] if element.tag in ("msub", "msup") else element
+        if element.text in ("−", "+") and opens:
             element.set("form", "prefix")
+        elif element.text in TIGHT:
+            element.attrib |= {"lspace": "0", "rspace": "0"}
+        elif head.tag in ("mi", "mo") and re.fullmatch("[A-Za-z]{2,}", head.text or ""):
+            head.tag = "mo"
+            head.set("lspace", "0" if opens else "0.17em")
+            head.set("rspace", "0" if after is None or after.text == "(" else "0.17em")
 
 
 for_paper = _renderer(_mathml)
