@@ -32,6 +32,8 @@ sphinx:
     recordings: book/extensions
     live: book/extensions
     progress: book/extensions
+    taught_in: book/extensions
+    report: book/extensions
     cells: book/extensions
     whole_prints: book/extensions
     kept_punctuation: book/extensions
@@ -61,6 +63,8 @@ sphinx:
       - recordings
       - live
       - progress
+      - taught_in
+      - report
       - cells
       - whole_prints
       - kept_punctuation

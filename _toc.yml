@@ -24,6 +24,7 @@ parts:
     chapters:
       - file: book/teaching
       - file: book/lessons
+      - file: book/report
       - file: book/quizzes
       - file: book/grading
       - file: book/platforms

@@ -1,20 +1,13 @@
 // What is solved: a mark beside each chapter in the contents, and the page "Your workbook".
+import { address, boxTitle, fetchChapters, make } from "./listing.js";
 import { lookUp } from "./workbook-format.js";
 import { workbook } from "./workbook.js";
 
 const page = document.querySelector(".dl-progress");
-const address = (chapter, anchor = "") => new URL(`../../../${chapter.page}#${anchor}`, import.meta.url);
 const isSolved = ({ name }) => Boolean(lookUp(workbook.book, "solved", name));
 const unfolded = new Set();
-let listing; // of the chapters and their boxes, by book/extensions/progress.py
+let listing;
 let drawn;
-
-// A string among the children becomes text, never markup.
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children.flat().filter(Boolean));
-  return element;
-}
 
 function fold(key, summary, ...children) {
   const ontoggle = ({ target }) => (target.open ? unfolded.add(key) : unfolded.delete(key));
@@ -70,11 +63,7 @@ function chapterFold(chapter) {
   const { id, title, boxes } = chapter;
   const cells = cellItems(id, chapter);
   if (!boxes.length && !cells.length) return [];
-  const items = boxes.map((box) => {
-    const parts = boxes.filter(({ anchor }) => anchor === box.anchor);
-    const part = parts.length > 1 ? ` (part ${parts.indexOf(box) + 1})` : "";
-    return exerciseItem(box, make("a", { href: address(chapter, box.anchor) }, box.title + part));
-  });
+  const items = boxes.map((box) => exerciseItem(box, make("a", { href: address(chapter, box.anchor) }, boxTitle(chapter, box))));
   const [solved, edited] = [boxes.filter(isSolved).length, Object.keys(workbook.cells(id)).length];
   const count = [boxes.length && `${solved} of ${boxes.length} solved`, edited && `${edited} ${edited > 1 ? "cells" : "cell"} edited`].filter(Boolean).join(", ");
   const summary = [make("b", {}, title), make("span", { className: solved && solved === boxes.length ? "dl-done" : "" }, count)];
@@ -101,7 +90,7 @@ async function draw() {
   const state = JSON.stringify(page ? [workbook.book, workbook.trouble] : Object.keys(workbook.book.solved));
   if (state === (drawn ?? "[]")) return;
   drawn = state;
-  listing ??= fetch(new URL("../chapters.json", import.meta.url), { cache: "no-cache" }).then((file) => file.json());
+  listing ??= fetchChapters();
   const chapters = await listing.catch(() => null);
   if (chapters) markContents(chapters);
   if (chapters && page) fillPage(chapters);

@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup, Tag
 HOME = "book/index.html"
 SCREEN_ONLY = (
     ".headerlink, a:has(> .viewcode-link), .toctree-wrapper, .start, script, .dl-pointer,"
-    " .dl-progress"
+    " .dl-progress, .dl-report"
 )
 
 
