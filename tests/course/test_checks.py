@@ -1,6 +1,7 @@
 """The assignments' checks pass every right answer, and no wrong one.
 
-`STUDENTS=30 pytest tests/course/test_checks.py` tries that many students' numbers, and not one.
+The mutants of most assignments are left to `python run.py sweep`. This tries everything, with the
+numbers of 30 students and not one: `STUDENTS=30 pytest tests/course/test_checks.py -m ""`.
 """
 
 import ast
@@ -22,9 +23,10 @@ from dlzero.course.survivors import survivors
 from dlzero.course.trial import Trial
 
 SEEDS = range(int(os.environ.get("STUDENTS", 1)))
+SAMPLE = {"1-units", "6-new-layers"}  # whose mutants every run tries
 HEADING = re.compile(r"^### (RIGHT|WRONG) (\w+): (.*)\n", re.MULTILINE)
 FORMULAS_ONLY = {"vague_delta", "beta_slope", "best_step", "recursion", "pooled_variance"}
-FORMULAS_ONLY |= {"direction", "line"}
+FORMULAS_ONLY |= {"direction", "line", "ceiling", "paths", "penalty"}
 ABOUT_PRECISION = {"plan", "pool", "speed_limit"}  # the last has a float32 answer of its own
 
 # Put under a solution, this makes it compute in float32, or give lists in place of arrays.
@@ -74,7 +76,10 @@ def answers(name):
     return found
 
 
-@pytest.mark.parametrize("name", bundled())
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=[pytest.mark.sweep] * (name not in SAMPLE)) for name in bundled()],
+)
 def test_every_mutant_loses_marks(name):
     faults, tried = survivors(read_assignment(bundled()[name]), SEEDS)
     assert not faults, "\n".join(faults)
