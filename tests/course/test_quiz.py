@@ -168,6 +168,12 @@ def test_a_written_paper_shows_options_only_where_they_are_words(quiz):
     assert len(soup((folder / "keys/t-A-KEY.html").read_bytes()).select(".grid mtd")) == 4
 
 
+def test_a_written_paper_keeps_the_options_of_a_question_that_asks_which(quiz):
+    own = EXAMPLE.replace("What is", "Which of these, to within 0.5, is")
+    folder = quiz("4 --to paper --only-own --written --title t", own)[2]
+    assert len(soup((folder / "t-A.html").read_bytes()).select(".options > div")) == 4
+
+
 def sums(pool):
     @question(1)
     def add(draw):
