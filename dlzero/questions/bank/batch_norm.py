@@ -52,7 +52,7 @@ def changing_the_layer_before(draw: Draw) -> Ask:
     effect = "changes the sign of" if factor < 0 else "does not change"
     return Ask(
         rf"In training, batch norm with $\gamma = {gamma}$ and $\beta = {beta}$ gives one sample "
-        f"the output ${num(old)}$. We multiply the neuron's input for every sample of the batch by "
+        f"the output ${num(old)}$. We multiply batch norm's input for every sample of the batch by "
         rf"${factor}$, and then add {shift}. What is that sample's output now? Ignore "
         r"$\varepsilon$.",
         answer=_neuron(gamma, beta).forward(x[:, None], training=True)[n, 0],
@@ -62,7 +62,7 @@ def changing_the_layer_before(draw: Draw) -> Ask:
             "Applies the change to the output, as if the layer did nothing.": factor * old + shift,
             "Forgets that the standard deviation follows the inputs.": factor * gamma * x_hat
             + beta,
-            "Forgets that the mean follows the inputs.": new + shift,
+            "Lets the added number through, though it moves the mean too.": new + shift,
         },
         working=rf"""
             The sample had $\hat{{x}} = ({num(old)} - {signed(beta)}) / {gamma} = {num(x_hat)}$.

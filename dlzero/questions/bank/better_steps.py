@@ -30,18 +30,20 @@ def two_steps_with_momentum(draw: Draw) -> Ask:
     v2 = beta * g1 + g2
     return Ask(
         rf"The loss is $E = {num(curvature / 2)} w^2$, and we start at $w = {w}$ with the velocity "
-        rf"0. Momentum has $\beta = {beta}$ and the learning rate {rate}, and each gradient enters "
-        "the velocity in full. Where is $w$ after two steps?",
+        rf"0. Momentum has $\beta = {beta}$ and the learning rate {rate}. Each step adds the whole "
+        "gradient to the velocity. Where is $w$ after two steps?",
         answer=layer.params["w"].item(),
         by_hand=w1 - rate * v2,
         mistakes={
-            "Forgets the old velocity, which gives plain gradient descent.": w1 - rate * g2,
+            "Forgets the old velocity, which gives plain gradient descent.": draw.pick(
+                w1 - rate * g2, None
+            ),
             "Uses the first gradient again in the second step.": w1 - rate * (beta * g1 + g1),
             "Shrinks the new gradient, in place of the old velocity.": draw.pick(
                 w1 - rate * (g1 + beta * g2), None
             ),
-            "Stops after the first step.": w1,
             "Never shrinks the old velocity.": w1 - rate * (g1 + g2),
+            "Stops after the first step.": w1,
         },
         working=rf"""
             The gradient is ${curvature} w$. Step 1 has $v = g = {g1}$, and leads to
@@ -60,9 +62,9 @@ def changing_the_momentum(draw: Draw) -> Ask | None:
         return None
     before, after = (_steps(dl.Momentum(1, beta), [1] * 120)[-1] for beta in (old, new))
     return Ask(
-        "A weight's gradient is always the same, and enters momentum's velocity in full. We change "
-        rf"$\beta$ from {old} to {new}, and keep the learning rate. In the long run, by what "
-        "factor is the length of a step multiplied?",
+        "A weight's gradient is always the same. Each step adds all of it to momentum's velocity. "
+        rf"We change $\beta$ from {old} to {new}, and keep the learning rate. In the long run, by "
+        "what factor is the length of a step multiplied?",
         answer=after / before,
         by_hand=factor,
         mistakes={
@@ -155,7 +157,7 @@ def the_gradient_behind_an_average(draw: Draw) -> Ask:
         by_hand=m / share,
         mistakes={
             "Forgets that an average which starts at 0 is too small at first.": m,
-            "Uses the correction for the first step.": m / (1 - beta),
+            "Uses the correction for the first step.": draw.pick(m / (1 - beta), None),
             "Multiplies by the correction's divisor.": draw.pick(m * share, None),
             "Divides by the share that is still missing.": m / beta**steps,
         },

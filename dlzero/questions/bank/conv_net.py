@@ -20,7 +20,7 @@ def the_filters_from_the_row(draw: Draw) -> Ask:
         by_hand=H - 2 * (row / M) ** 0.5 + 1,
         mistakes={
             "Forgets that the pooling halved each side.": H - side + 1,
-            "Forgets the 1 in the formula for the output's side.": H - 2 * side,
+            "Forgets the 1 in the formula for the output's side.": draw.pick(H - 2 * side, None),
             "Gives the side of a pooled map.": side,
             "Gives the side of a map before pooling.": 2 * side,
         },
@@ -79,11 +79,12 @@ def fields_that_overlap(draw: Draw) -> Ask:
         by_hand=r - gap,
         mistakes={
             "Takes pooling windows that do not overlap for fields that do not.": 0,
-            "Gives the whole width of one field.": r,
+            "Gives the whole width of one field.": draw.pick(r, None),
             **draw.pick(
                 {"Leaves the pooling's stride out of the gap between the fields.": r - s},
                 {"Takes a pooled neuron's field to be no wider than a filter.": max(0, F - gap)},
             ),
+            "Gives the distance between the fields' starts, in place of their overlap.": gap,
         },
         working=rf"""
             One field is ${F} + ({pool} - 1) \times {s} = {r}$ columns wide. The strides multiply,
@@ -214,13 +215,14 @@ def the_width_of_a_prepared_digit(draw: Draw) -> Ask:
         by_hand=inked,
         mistakes={
             "Leaves out the pen's width altogether.": 20 * wide / high,
-            "Scales the path itself to 20 pixels, with no room for the pen.": (
-                20 * wide / high + pen
+            "Scales the path itself to 20 pixels, with no room for the pen.": draw.pick(
+                20 * wide / high + pen, None
             ),
             **draw.pick(
                 {"Gives the path's width, without the ink's overhang.": inked - pen},
                 {"Adds a whole pen's width at each end.": wide * (20 - 2 * pen) / high + 2 * pen},
             ),
+            "Adds the ink's overhang on one side only.": inked - pen / 2,
         },
         working=rf"""
             The ink overhangs each end by half the pen, so the path must be $20 - {pen} =

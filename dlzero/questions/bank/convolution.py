@@ -11,7 +11,7 @@ from dlzero.questions import Ask, Draw, num, question, signed
 
 @question(12, "Padding, stride and the size of the output")
 def the_padding_that_it_needs(draw: Draw) -> Ask | None:
-    F, s, rows, q = draw.pick(3, 5, 7), draw.whole(2, 4), draw.whole(5, 9), draw.whole(1, 4)
+    F, s, rows, q = draw.pick(3, 5, 7, 9), draw.whole(2, 4), draw.whole(5, 9), draw.whole(1, 4)
     if q >= F:
         return None
     reach = s * (rows - 1) + F
@@ -43,11 +43,13 @@ def the_padding_that_it_needs(draw: Draw) -> Ask | None:
 
 
 @question(12, "Channels")
-def one_window_of_two_channels(draw: Draw) -> Ask:
+def one_window_of_two_channels(draw: Draw) -> Ask | None:
     x, w, b = draw.wholes(0, 3, 2, 2, 2), draw.wholes(-1, 2, 2, 2, 2), draw.pick(-3, -2, 2, 3)
     layer = dl.Convolution(2, 1, 2, rng=0)
     layer.params["W"][0], layer.params["b"][0] = w, b
     sums = (w * x).sum(axis=(1, 2))
+    if not sums.all():  # a student who left that channel out would still be right
+        return None
     return Ask(
         f"A window holds ${num(x[0])}$ in channel 1 and ${num(x[1])}$ in channel 2. One kernel of "
         f"a convolution layer has the weights ${num(w[0])}$ and ${num(w[1])}$ for these channels, "

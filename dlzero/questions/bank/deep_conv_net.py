@@ -155,7 +155,7 @@ def paths_that_are_left(draw: Draw) -> Ask:
         by_hand=2**kept,
         mistakes={
             "Takes away one path for each missing skip connection.": draw.pick(2**P - plain, None),
-            "Counts the paths as if every block still had two ways through.": 2**P,
+            "Counts the paths as if every block still had two ways through.": draw.pick(2**P, None),
             "Adds the blocks' two choices, in place of multiplying them.": 2 * kept,
             "Counts the choices that were lost, and not those that are left.": 2**plain,
             "Lets a path take one skip connection at most.": kept + 1,

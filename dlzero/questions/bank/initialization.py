@@ -34,7 +34,7 @@ def twins_and_half_twins(draw: Draw) -> Ask:
     dl.SGD(0.5).step(net.layers)
     different = len(np.unique(first.params["W"].round(9), axis=0))
     removing = draw.pick(False, True)
-    wanted = "must go" if removing else "are left"
+    wanted = "are removed" if removing else "are left"
 
     def asked(left: int) -> int:
         return J - left if removing else left
@@ -77,9 +77,10 @@ def inputs_that_are_not_centred(draw: Draw) -> Ask:
         mistakes={
             "Uses the inputs' variance, in place of their mean square.": fan_in * s**2 * sd**2,
             "Counts the neurons, in place of one neuron's inputs.": fan_out * s**2 * square,
-            "Uses the weights' standard deviation, in place of their variance.": (
-                fan_in * s * square
+            "Uses the weights' standard deviation, in place of their variance.": draw.pick(
+                fan_in * s * square, None
             ),
+            "Gives the mean square of one term, and not of their sum.": s**2 * square,
         },
         working=rf"""
             An input's mean square is ${mean}^2 + {sd**2} = {square}$. The weights multiply it by
@@ -104,11 +105,14 @@ def from_two_measurements(draw: Draw) -> Ask:
         answer=s / measured,
         by_hand=s / (there / here) ** (1 / steps),
         mistakes={
-            "Puts the whole change down to one layer.": s * here / there,
+            "Puts the whole change down to one layer.": draw.pick(s * here / there, None),
             "Takes each layer's factor to grow with $s^2$. That is the mean square's.": (
                 s / factor**0.5
             ),
             "Corrects $s$ in the wrong direction.": s * factor,
+            "Counts the layers, in place of the steps between them.": (
+                s * (here / there) ** (1 / (steps + 1))
+            ),
         },
         working=rf"""
             In {steps} steps the signal is multiplied by ${num(there / here, 4)} =
@@ -184,8 +188,9 @@ def what_the_compromise_costs(draw: Draw) -> Ask:
     small = np.full(fan_in, 1e-5)
     outputs = dl.Tanh().forward(_sums(small, np.mean([fan_in, fan_out]) ** -0.5)[None])
     return Ask(
-        f"A tanh layer has {fan_in} inputs and {fan_out} neurons, Xavier initialization and biases "
-        r"of 0. The signal is so small that $\tanh u \approx u$. By what factor does the layer "
+        f"A tanh layer has {fan_in} inputs and {fan_out} neurons, and biases of 0. It has Xavier "
+        "initialization, in the form that uses both of these counts. "
+        r"The signal is so small that $\tanh u \approx u$. By what factor does the layer "
         "multiply the signal's mean square on the way forward?",
         answer=np.mean(outputs**2) / np.mean(small**2),
         by_hand=fan_in * 2 / total,
@@ -224,7 +229,7 @@ def every_weight_scaled(draw: Draw) -> Ask:
         by_hand=c ** (p - 1) * c ** (P - p),
         mistakes={
             "Follows the deltas back, and forgets that the layer's inputs change.": c ** (P - p),
-            "Counts the layer's own weights too.": c**P,
+            "Counts the layer's own weights too.": draw.pick(c**P, None),
             "Follows the inputs forward, and forgets that the deltas change.": c ** (p - 1),
             "Takes fixed output deltas to fix every gradient.": 1,
         },

@@ -89,7 +89,10 @@ def which_luck(draw: Draw) -> Ask:
         "Counts every row, though one fold holds only some of them.": N,
         "Counts the rows of one fold, though every row is tested.": N // folds,
         "Counts each row again in every shuffle, as if it were new.": N * shuffles,
-        "Counts the folds, in place of the rows.": folds,
+        **draw.pick(
+            {"Counts the folds, in place of the rows.": folds},
+            {"Counts the rows that a model trains on, not those that are tested.": N - N // folds},
+        ),
     }
     return Ask(
         f"A pipeline is cross-validated on {N} rows, with {folds} folds. This is repeated for "
@@ -223,13 +226,14 @@ def shared_mistakes(draw: Draw) -> Ask:
             "Adds all the mistakes, though the shared ones favour neither model.": (
                 2 * (a + b) ** 0.5
             ),
-            "Takes the root of the lead, in place of the number of disputed samples.": (
-                2 * (b - a) ** 0.5
+            "Takes the root of the lead, in place of the number of disputed samples.": draw.pick(
+                2 * (b - a) ** 0.5, None
             ),
             **draw.pick(
                 {"Counts the samples that both get wrong as disputed.": 2 * (M + both) ** 0.5},
                 {"Gives one standard deviation.": M**0.5},
             ),
+            "Counts every test sample as disputed.": 2 * N**0.5,
         },
         working=rf"""
             Only A is wrong on ${a} - {both} = {only_a}$ samples, and only B on ${b} - {both} =

@@ -95,8 +95,8 @@ def the_loss_of_a_sure_classifier(draw: Draw) -> Ask:
     after = share * hit + (1 - share) * miss
     return Ask(
         f"A classifier of two classes gives its chosen class the probability {p} on every "
-        f"validation sample, and is right on {5 * right}% of them. More training only doubles all "
-        "its logits. What is its mean cross-entropy on these samples now? Use natural logarithms.",
+        f"validation sample, and is right on {5 * right}% of them. More training then doubles "
+        "every logit. What is its mean cross-entropy on these samples now? Use natural logarithms.",
         answer=dl.softmax_cross_entropy(2 * logits, labels),
         by_hand=after,
         mistakes={
@@ -150,8 +150,8 @@ def the_first_step_of_adamw(draw: Draw) -> Ask | None:
     return Ask(
         rf"A weight is ${w}$, and the gradient of the loss for it is ${g}$. AdamW, with bias "
         rf"correction, has the learning rate {rate} and the weight decay $\alpha = {alpha}$. The "
-        "learning rate scales the decay too. By how much does the first step change the weight? "
-        r"Ignore $\varepsilon$.",
+        "learning rate scales the decay too. What does the first step add to the weight, decay "
+        r"included? Ignore $\varepsilon$.",
         answer=_stepped(dl.Adam(rate, weight_decay=alpha), w, g) - w,
         by_hand=change,
         mistakes={

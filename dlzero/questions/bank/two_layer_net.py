@@ -71,7 +71,8 @@ def one_row_of_the_first_gradient(draw: Draw) -> Ask | None:
     return Ask(
         f"A loss layer applies softmax, and returns the mean cross-entropy of a batch of {N} "
         f"samples. One sample gets the probabilities ${num(y)}$, and its true class is {t + 1}, "
-        "counting from 1. What is that sample's row in the gradient that `backward` returns?",
+        "counting from 1. The layer's `backward` returns the gradient of that mean for the logits. "
+        "What is this sample's row in it?",
         answer=loss.backward()[0],
         by_hand=(y - d) / N,
         mistakes={
