@@ -63,7 +63,10 @@ def slope_among_hinges(draw: Draw) -> Ask:
         mistakes={
             "Uses only the latest hinge, but a hinge that is on stays on.": c[1],
             "Counts the hinge that is still off.": c.sum(),
-            "Gives the height of the graph, in place of its slope.": c @ dl.relu(x - knots),
+            **draw.pick(
+                {"Gives the height of the graph, in place of its slope.": c @ dl.relu(x - knots)},
+                {"Takes each weight for the slope of the piece that ends at its hinge.": c[2]},
+            ),
         },
         working=f"""
             At $x = {x}$ the hinges at {knots[0]} and {knots[1]} are on, and the one at {knots[2]}
@@ -92,7 +95,10 @@ def beyond_the_last_knot(draw: Draw) -> Ask:
         by_hand=at_3 + slope * (x - 3),
         mistakes={
             "Expects the network to follow the curve outside the interval too.": truth,
-            "Holds the output level after the last point.": at_3,
+            **draw.pick(
+                {"Holds the output level after the last point.": at_3},
+                {"Multiplies the slope by $x$, not by the distance past 3.": at_3 + slope * x},
+            ),
             **draw.pick(
                 {"Goes on with the last hinge's weight as the slope.": at_3 + 2 * a * (x - 3)},
                 {"Follows the curve's tangent, not the last piece.": at_3 + (6 * a + b) * (x - 3)},
@@ -125,7 +131,10 @@ def derivative_from_the_output(draw: Draw) -> Ask:
         answer=_slope(lambda x: f(w * x + u), 0),
         by_hand=w * local,
         mistakes={
-            "Forgets the weight, which the chain rule brings out.": local,
+            **draw.pick(
+                {"Forgets the weight, which the chain rule brings out.": local},
+                {"Gives the weight alone, without the activation's derivative.": w},
+            ),
             **swapped,
             "Takes the output for the pre-activation.": w * _slope(f, z),
         },
@@ -174,7 +183,8 @@ def steepest_that_a_chain_can_be(draw: Draw) -> Ask:
 @question(3, "Dead ReLUs", vote=True)
 def spot_the_dead_neuron(draw: Draw) -> Ask:
     p, q, r, s = draw.wholes(1, 4, 4)
-    w1, w2 = draw.wholes(-3, 3, 2, zero=False)
+    # One weight is positive, or the signs alone would give the answer away.
+    w1, w2 = draw.rng.permutation([draw.whole(1, 3), draw.whole(-3, 3, zero=False)])
     top = max(w1, 0) + max(w2, 0)
     dead = (w1, w2, -top - 1)
     alive = {

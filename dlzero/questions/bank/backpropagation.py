@@ -55,7 +55,10 @@ def the_other_weight(draw: Draw) -> Ask:
         by_hand=known / z1 * z2,
         mistakes={
             "Gives all of a neuron's weights one gradient. They share only the delta.": known,
-            "Takes the first weight's gradient for the delta.": known * z2,
+            **draw.pick(
+                {"Takes the first weight's gradient for the delta.": known * z2},
+                {"Turns the ratio of the two inputs upside down.": known * z1 / z2},
+            ),
             "Stops at the delta, which is the bias's gradient.": delta,
         },
         working=rf"""
@@ -68,14 +71,14 @@ def the_other_weight(draw: Draw) -> Ask:
 
 @question(7, "Propagating the deltas backward", vote=True)
 def what_a_delta_depends_on(draw: Draw) -> Ask:
-    louder, heavier = draw.wholes(2, 5, 2, repeats=False)
-    delta = draw.pick(-6, -4, -3, -2, 2, 3, 4, 6)
+    louder, heavier = draw.rng.choice([0.5, 2, 3, 4], 2, replace=False)
+    delta = draw.pick(-8, -6, -4, -2, 2, 4, 6, 8)
     chain = dl.Sequential([dl.ReLU(), _affine([[2 * heavier], [-heavier]])])
     chain.forward(np.array([[1.0 * louder]]))
     return Ask(
-        f"A hidden ReLU neuron is on, and its delta is ${delta}$. Its pre-activation is now "
-        f"multiplied by {louder}, and each of its outgoing weights by {heavier}. Suppose that the "
-        "next layer's deltas stay the same. What is its delta now?",
+        f"A hidden ReLU neuron is on, and its delta is ${delta}$. You multiply its "
+        f"pre-activation by {num(louder)}, and each of its outgoing weights by {num(heavier)}. "
+        "Suppose that the next layer's deltas stay the same. What is the neuron's delta now?",
         answer=chain.backward(np.array([[delta, delta]], float)).item(),
         by_hand=delta * heavier,
         mistakes={
@@ -87,8 +90,8 @@ def what_a_delta_depends_on(draw: Draw) -> Ask:
         },
         working=rf"""
             The delta is $f'(u) \sum_k w_k \delta_k$. The neuron is still on, so $f'(u)$ is still 1.
-            Each term of the sum is {heavier} times what it was:
-            ${heavier} \times {signed(delta)} = {delta * heavier}$.
+            Each term of the sum is {num(heavier)} times what it was:
+            ${num(heavier)} \times {signed(delta)} = {num(delta * heavier)}$.
             """,
     )
 
@@ -139,7 +142,10 @@ def samples_that_switch_it_off(draw: Draw) -> Ask:
         mistakes={
             "Leaves the new samples out of the mean. Their zeros count too.": before,
             "Averages the two groups' gradients, though the groups differ in size.": before / 2,
-            "Shuts the gate for the whole batch. Each sample has its own gate.": 0,
+            **draw.pick(
+                {"Shuts the gate for the whole batch. Each sample has its own gate.": 0},
+                {"Adds up the samples' gradients, and does not take their mean.": N * before},
+            ),
         },
         working=rf"""
             The old samples' gradients add up to ${N} \times {signed(before)} = {num(N * before)}$.
@@ -203,7 +209,7 @@ def where_the_bug_is(draw: Draw) -> Ask:
         return found[::-1]
 
     def listed(names: list[str]) -> str:
-        return ", ".join(f"`{name}`" for name in names)
+        return " and ".join(", ".join(f"`{name}`" for name in names).rsplit(", ", 1))
 
     failed = spoilt(*guilty)
     top = int(failed[-1][1:])
@@ -215,7 +221,7 @@ def where_the_bug_is(draw: Draw) -> Ask:
     )
     return Ask(
         f"A network has the layers 1 to {P}, from input to output. Layer 1 has the weights `W1` "
-        f"and the biases `b1`, and so on. A gradient check fails for {listed(failed)}, and passes "
+        f"and the biases `b1`, and so on. A gradient check fails for {listed(failed)}. It passes "
         "for every other array. Just one step of the backward pass has a bug. Which?",
         answer=step(*guilty),
         by_hand=step("deltas" if bias_too else "weights", top),

@@ -28,7 +28,10 @@ def likelihood_from_the_loss(draw: Draw) -> Ask:
                 {"Divides the loss by the number of samples once more.": np.exp(-E / N)},
                 {"Undoes the logarithm with a power of 10.": 10 ** (-N * E)},
             ),
-            "Takes each sample's probability to be 1 minus its loss.": (1 - E) ** N,
+            **draw.pick(
+                {"Takes each sample's probability to be 1 minus its loss.": (1 - E) ** N},
+                {},  # leaves its place to the next mistake
+            ),
             "Takes the likelihood to be 1 minus the loss.": 1 - E,
         },
         working=rf"""
@@ -138,8 +141,9 @@ def read_the_deltas(draw: Draw) -> Ask | None:
         return f"Class {k + 1}, with ${num(chance)}$"
 
     return Ask(
-        f"With softmax and cross-entropy, one sample's deltas for classes 1, 2 and 3 are "
-        f"${num(deltas)}$. Which is the true class, and what probability did the network give it?",
+        r"With softmax and the cross-entropy $E$, one sample's deltas $\partial E/\partial u_k$ "
+        f"for classes 1, 2 and 3 are ${num(deltas)}$. Which is the true class, and what "
+        "probability did the network give it?",
         answer=claim(true, y[true]),
         by_hand=claim(low, 1 + deltas[low]),
         mistakes={
@@ -170,7 +174,10 @@ def one_entry_of_the_gradient(draw: Draw) -> Ask:
         answer=loss.backward()[0, j],
         by_hand=delta / N,
         mistakes={
-            "Forgets that the loss is a mean over the batch.": delta,
+            **draw.pick(
+                {"Forgets that the loss is a mean over the batch.": delta},
+                {"Differentiates with respect to the probability, not the logit.": -d / y[j] / N},
+            ),
             other: (y[j] - (1 - d)) / N,
             **draw.pick(
                 {"Divides by the number of classes, not of samples.": delta / 4},
@@ -198,7 +205,10 @@ def sigmoid_with_squared_error(draw: Draw) -> Ask:
         by_hand=(y - d) * slope,
         mistakes={
             "Uses $y - d$, but this loss does not cancel the sigmoid's derivative.": y - d,
-            "Subtracts the output from the target.": (d - y) * slope,
+            **draw.pick(
+                {"Subtracts the output from the target.": (d - y) * slope},
+                {"Gives the sigmoid's derivative alone.": slope},
+            ),
             **draw.pick(
                 {"Forgets that the half cancels the 2 from the square.": 2 * (y - d) * slope},
                 {"Keeps the half, and drops the 2 from the square.": (y - d) * slope / 2},
@@ -208,4 +218,5 @@ def sigmoid_with_squared_error(draw: Draw) -> Ask:
             Here $dE/dy = y - d = {num(y - d)}$, and $dy/du = y(1 - y) = {num(slope)}$. Nothing
             cancels, so the delta is ${num(y - d)} \times {num(slope)} = {num((y - d) * slope)}$.
             """,
+        places=4,
     )

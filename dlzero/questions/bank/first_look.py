@@ -86,7 +86,10 @@ def loss_of_two_flowers(draw: Draw) -> Ask | None:
         by_hand=(losses[0] + losses[1]) / 2,
         mistakes={
             "Scores the predicted class, in place of the true one.": -np.log(Y.max(axis=1)).mean(),
-            "Adds the two penalties, and does not take their mean.": losses.sum(),
+            **draw.pick(
+                {"Adds the two penalties, and does not take their mean.": losses.sum()},
+                {"Takes a penalty to be 1 minus the probability.": 1 - given.mean()},
+            ),
             **draw.pick(
                 {"Takes the log of the mean, not the mean of the logs.": -np.log(given.mean())},
                 {"Adds a penalty for every class, not just the true one.": -np.log(Y).sum() / 2},

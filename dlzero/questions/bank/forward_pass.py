@@ -85,7 +85,10 @@ def every_weight_scaled(draw: Draw) -> Ask:
         mistakes={
             "Applies the factor once, and not in every layer.": logit * factor,
             "Forgets that the output layer has weights too.": logit * factor**hidden,
-            "Gives the input layer weights of its own.": logit * factor ** (depth + 1),
+            **draw.pick(
+                {"Gives the input layer weights of its own.": logit * factor ** (depth + 1)},
+                {"Adds the layers' factors, in place of multiplying them.": logit * factor * depth},
+            ),
         },
         working=rf"""
             A positive factor switches no neuron on or off, so ReLU passes it on. Each of the
@@ -192,7 +195,7 @@ def shape_of_a_sum(draw: Draw) -> Ask:
         mistakes=mistakes,
         working=f"""
             Shapes are lined up from the right, so the {width} of `A` meets the {length} of `b`.
-            {verdict}: {result}
+            {verdict}. {result if result == error else f"So the shape is {result}."}
             """,
     )
 

@@ -47,7 +47,7 @@ def rate_that_lands(draw: Draw) -> Ask | None:
     start = draw.pick(2, 4, 5, 10, 20)
     after = _step(start, curvature * start, rate).item()
     factor = after / start
-    if not 0.1 < abs(factor) < 2.1 or factor > 0.85:
+    if not 0.1 < abs(factor) < 2.1 or factor > 0.85 or np.isclose(factor, -1):
         return None
     return Ask(
         rf"On a parabola $E = \lambda w^2/2$, one step of gradient descent with the learning rate "
@@ -69,6 +69,7 @@ def rate_that_lands(draw: Draw) -> Ask | None:
             $1 - {rate}\lambda = {num(after)}/{start} = {num(factor)}$, and $\lambda = {curvature}$.
             The factor is 0 when $\eta = 1/\lambda = {num(1 / curvature)}$.
             """,
+        places=4,
     )
 
 
@@ -215,10 +216,16 @@ def step_without_a_formula(draw: Draw) -> Ask:
         answer=_step([w], dl.numerical_gradient(loss, [w]), rate).item(),
         by_hand=w - rate * central,
         mistakes={
-            "Divides by the step to one side, not by the whole distance.": w - rate * 2 * central,
+            **draw.pick(
+                {
+                    "Divides by the step to one side, not the whole distance.": w
+                    - 2 * rate * central
+                },
+                {"Steps with the gradient, which is uphill.": w + rate * central},
+            ),
             "Uses only the step upwards.": w - rate * (above - here) / h,
             **draw.pick(
-                {"Steps with the gradient, which is uphill.": w + rate * central},
+                {"Leaves out the learning rate.": w - central},
                 {"Forgets to divide by the distance.": w - rate * (above - below)},
             ),
         },

@@ -26,7 +26,7 @@ def _curvature(x: np.ndarray, d: np.ndarray) -> float:
 @question(8, "Why the scale of an input matters", vote=True)
 def new_units_for_both(draw: Draw) -> Ask:
     before = draw.pick(2, 3, 5, 10)
-    c, k = draw.pick(2, 3, 4, 10), draw.pick(2, 3, 5, 10)
+    c, k = draw.pick(2, 3, 4, 10), draw.pick(0.1, 0.5, 2, 5, 10)
     return Ask(
         f"We fit $y = wx + b$ with half the mean squared error. The loss's curvature along $w$ is "
         f"{before}. Now every input is multiplied by {c}, and every target by {k}. "
@@ -59,7 +59,10 @@ def the_mean_from_two_curvatures(draw: Draw) -> Ask:
         by_hand=(raw - centred) ** 0.5,
         mistakes={
             "Gives the squared mean.": raw - centred,
-            "Subtracts the roots. It is the squares that add up.": raw**0.5 - centred**0.5,
+            **draw.pick(
+                {"Subtracts the roots. It is the squares that add up.": raw**0.5 - centred**0.5},
+                {"Takes the whole curvature for the squared mean.": raw**0.5},
+            ),
             "Gives the standard deviation.": centred**0.5,
         },
         working=rf"""

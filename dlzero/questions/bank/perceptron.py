@@ -58,8 +58,8 @@ def sample_behind_a_correction(draw: Draw) -> Ask | None:
         return f"${num(point)}$, with the target {target}"
 
     return Ask(
-        f"One correction by the perceptron rule changes $(b, w_1, w_2)$ from ${num(old)}$ to "
-        f"${num(new)}$. What was the sample $(x_1, x_2)$?",
+        "One correction by the perceptron rule, with no learning rate, changes $(b, w_1, w_2)$ "
+        f"from ${num(old)}$ to ${num(new)}$. What was the sample $(x_1, x_2)$?",
         answer=sample(x, d),
         by_hand=sample(change[1:] / change[0], int(change[0] > 0)),
         mistakes={
@@ -85,7 +85,7 @@ def the_same_sample_again(draw: Draw) -> Ask | None:
     return Ask(
         f"A perceptron computes {NEURON}, and answers 1 if $u > 0$. On the sample ${num(x)}$, "
         f"whose target is {d}, it gets $u = {u}$. After one correction by the perceptron rule, "
-        "what is $u$ on the same sample?",
+        "with no learning rate, what is $u$ on the same sample?",
         answer=_after_seeing(w, x, d) @ [1, *x],
         by_hand=u + way * (x @ x + 1),
         mistakes={
@@ -122,7 +122,10 @@ def projection_on_a_direction(draw: Draw) -> Ask | None:
         answer=np.linalg.norm(a) * np.cos(angle),
         by_hand=dot / norm,
         mistakes={
-            "Forgets to scale the direction to the norm 1.": dot,
+            **draw.pick(
+                {"Forgets to scale the direction to the norm 1.": dot},
+                {"Scales both vectors to the norm 1, which gives the cosine.": np.cos(angle)},
+            ),
             "Divides by the squared norm.": dot / norm**2,
             **draw.pick(
                 {r"Projects $\mathbf{c}$ on $\mathbf{a}$ instead.": dot / np.linalg.norm(a)},
@@ -217,7 +220,10 @@ def the_fourth_corner(draw: Draw) -> Ask:
         by_hand=first + second - b,
         mistakes={
             "Adds the two middle cases, which counts the bias twice.": first + second,
-            "Adds the two weights, and forgets the bias.": first + second - 2 * b,
+            **draw.pick(
+                {"Adds the two weights, and forgets the bias.": first + second - 2 * b},
+                {"Expects opposite corners to match, as they do in XOR.": b},
+            ),
             "Takes the values at $(1, 0)$ and $(0, 1)$ for the weights.": first + second + b,
         },
         working=f"""

@@ -27,6 +27,10 @@ def what_a_rival_keeps(draw: Draw) -> Ask | None:
             **draw.pick(
                 {"Multiplies the whole total by the factor, not just one term.": y[1] / factor},
                 {"Adds to the first exponential, in place of multiplying it.": y[1] / (1 + factor)},
+                {
+                    "Multiplies the first exponential by the logarithm itself.": y[1]
+                    / (1 + (np.log(factor) - 1) * y[0])
+                },
             ),
         },
         working=rf"""
