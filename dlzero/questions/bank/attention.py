@@ -16,14 +16,16 @@ def a_key_that_is_repeated(draw: Draw) -> Ask:
     total, weighted = a + copies * b, a * v + copies * b * w
     return Ask(
         f"In attention, a query gives the weights {num(a)} and {num(b)} to two keys, whose values "
-        f"are ${v}$ and ${w}$. The second key and its value are now repeated, so that they appear "
-        f"{copies} times in all. The query stays the same. What is the new output?",
+        f"are ${v}$ and ${w}$. We copy the second key and its value, so that there are now "
+        f"{copies} such pairs in place of one. The query stays the same. What is the new output?",
         answer=dl.softmax(np.repeat(np.log([a, b]), counts)) @ np.repeat([v, w], counts),
         by_hand=weighted / total,
         mistakes={
             "Lets the copies share the old weight, so that nothing changes.": a * v + b * w,
             "Keeps the old weights, which then add up to more than 1.": weighted,
-            "Divides by the number of keys, in place of softmax's total.": weighted / (1 + copies),
+            "Divides by the number of keys, in place of softmax's total.": draw.pick(
+                weighted / (1 + copies), None
+            ),
             "Gives every key the same weight.": (v + copies * w) / (1 + copies),
         },
         places=2,
@@ -50,8 +52,9 @@ def spread_of_the_scores(draw: Draw) -> Ask:
         by_hand=s,
         mistakes={
             "Takes the scaling to give 1, whatever the size of the entries.": 1,
-            "Leaves out the scaling.": s * root,
-            "Divides the dot product by d, in place of its root.": s / root,
+            "Leaves out the scaling.": draw.pick(s * root, s * root, None),
+            "Divides the dot product by d, in place of its root.": draw.pick(s / root, None),
+            "Adds the two variances, in place of multiplying them.": np.hypot(s_q, s_k),
             "Gives the variance.": s**2,
         },
         working=rf"""
@@ -106,7 +109,12 @@ def gradient_of_a_value(draw: Draw) -> Ask:
         mistakes={
             "Uses a row of A, in place of a column.": A[r] @ G,
             "Counts only the position's own output.": A[r, r] * G[r],
-            "Adds the gradients of those that look, without their weights.": G[r:].sum(),
+            "Adds the gradients of those that look, without their weights.": draw.pick(
+                G[r:].sum(), None
+            ),
+            "Divides by the column's total, as if a gradient were an average.": A[:, r]
+            @ G
+            / A[:, r].sum(),
             "Uses the position's own upstream gradient for every path.": A[:, r].sum() * G[r],
         },
         working=f"""

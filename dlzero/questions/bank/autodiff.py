@@ -1,5 +1,7 @@
 """Chapter 19's questions."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 import dlzero as dl
@@ -87,32 +89,37 @@ def the_rule_for_a_divisor(draw: Draw) -> Ask:
 
 
 @question(19, "Broadcasting")
-def the_gradient_of_a_broadcast(draw: Draw) -> Ask:
-    N, J, K = (int(size) for size in draw.wholes(2, 7, 3, repeats=False))
-    shape, copied = draw.pick(((J, 1), (N, K)), ((N, 1, 1), (J, K)), ((1, K), (N, J)))
-    b, copies = dl.Tensor(np.ones(shape)), copied[0] * copied[1]
-    gradient = (np.ones((N, J, K)) + b).sum().backward()[b]
+def the_shape_behind_a_gradient(draw: Draw) -> Ask | None:
+    sizes = draw.wholes(2, 7, 3, repeats=False)
+    kept = np.array(draw.pick((1, 0, 0), (0, 1, 0), (1, 1, 0), (1, 0, 1)), bool)
+    shape, opposite = np.where(kept, sizes, 1), np.where(kept, 1, sizes)
+    if shape.prod() == opposite.prod():
+        return None
+    b = dl.Tensor(np.ones(shape))
+    gradient = (np.ones(sizes) + b).sum().backward()[b]
 
-    def option(sizes: tuple[int, ...], entry: float) -> str:
-        return f"Shape `{sizes}`, with every entry {num(entry)}"
+    def option(axes: Iterable[int]) -> str:
+        return f"`{tuple(map(int, axes))}`"
 
     return Ask(
-        f"The tensor `a` has the shape `{(N, J, K)}`, and `b` has the shape `{shape}`. What is the "
-        "gradient of `(a + b).sum()` for `b`?",
-        answer=option(gradient.shape, gradient.mean()),
-        by_hand=option(shape, copies),
+        f"The tensor `a` has the shape {option(sizes)}. Every entry of the gradient of "
+        f"`(a + b).sum()` for `b` is {num(gradient.mean())}. Which shape could `b` have?",
+        answer=option(gradient.shape),
+        by_hand=option(shape),
         mistakes={
-            "Stops at the gradient of the copies.": option((N, J, K), 1),
-            "Averages over the copies, in place of adding.": option(shape, 1),
-            "Adds over only one of the two axes that were copied.": draw.pick(
-                option(shape, copied[0]), None
+            "Counts the entries of `b`, in place of the copies of each.": option(opposite),
+            "Drops the axes of size 1, although shapes line up from the right.": (
+                option(sizes[kept])
             ),
-            "Adds over every axis, even one that was not copied.": option(shape, N * J * K),
+            "Drops the axes of size 1, and counts entries in place of copies.": (
+                option(sizes[~kept])
+            ),
         },
-        working=rf"""
-            The sum gives each of its terms the gradient 1. Broadcasting made
-            ${copied[0]} \times {copied[1]} = {copies}$ copies of each entry of `b`, and their
-            gradients add up to {copies}. A gradient has its tensor's shape, `{shape}`.
+        working=f"""
+            The sum gives each of its terms the gradient 1, and the copies of an entry add theirs.
+            So each entry of `b` has {opposite.prod()} copies among the {sizes.prod()} terms, and
+            `b` has ${sizes.prod()} / {opposite.prod()} = {shape.prod()}$ entries. Shapes line up
+            from the right, so {option(sizes[kept])} does not fit `a`, but {option(shape)} does.
             """,
     )
 
@@ -187,20 +194,22 @@ def through_a_loop(draw: Draw) -> Ask:
 def a_factor_that_is_cut(draw: Draw) -> Ask:
     value, c = draw.whole(2, 5), draw.whole(2, 9)
     x = dl.Tensor(value)
+    too_large = {
+        "Differentiates through `x.value`, which was not recorded.": 3 * value**2 + c,
+        "Gives the value of `E`, in place of its gradient.": value**3 + c * value,
+    }
+    too_small = {
+        "Takes the whole first term for a constant.": c,
+        "Leaves out the factor `x.value`, though a constant still multiplies.": 2 * value + c,
+        "Takes one use of `.value` to cut the whole graph.": 0,
+    }
     return Ask(
         f"Let `x = Tensor({value})`, whose plain number is `x.value`, and let "
         f"`E = x**2 * x.value + {c} * x`. "
         "What gradient does a reverse sweep from `E` find for `x`?",
         answer=(x**2 * x.value + c * x).backward()[x],
         by_hand=2 * value**2 + c,
-        mistakes={
-            "Differentiates through `x.value`, which was not recorded.": 3 * value**2 + c,
-            "Takes the whole first term for a constant.": c,
-            "Gives the value of `E`, in place of its gradient.": draw.pick(
-                value**3 + c * value, None
-            ),
-            "Leaves out the factor `x.value`, though a constant still multiplies.": 2 * value + c,
-        },
+        mistakes=dict([*too_large.items()][: draw.whole(0, 2)]) | too_small,
         working=rf"""
             The sweep sees `x.value` as the constant {value}. So it differentiates
             ${value} x^2 + {c} x$, and finds ${2 * value} \times {value} + {c}

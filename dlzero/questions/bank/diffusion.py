@@ -174,13 +174,13 @@ def back_from_guidance(draw: Draw) -> Ask | None:
         return None
     gap = guided - plain
     return Ask(
-        f"With classifier-free guidance, a pixel's estimate is ${num(plain)}$ at the guidance "
-        rf"scale $\gamma = 1$, and ${num(guided)}$ at $\gamma = {gamma}$, from the same noisy "
-        "image. What is its estimate when the label is hidden?",
+        r"In classifier-free guidance, the scale $\gamma = 1$ gives the plain estimate with the "
+        f"label. For one pixel that is ${num(plain)}$. From the same noisy image, "
+        rf"$\gamma = {gamma}$ gives ${num(guided)}$. What is the estimate with the label hidden?",
         answer=np.polyval(np.polyfit([1, gamma], [plain, guided], 1), 0),
         by_hand=none / 10,
         mistakes={
-            "Takes a scale of 1 to mean that the label is ignored.": plain,
+            "Takes the label to have no effect until the scale passes 1.": plain,
             "Takes guidance to multiply the whole estimate, so that nothing is left at 0.": 0,
             "Gives the effect of the label, in place of the estimate without it.": effect / 10,
             "Divides the gap by the scale, in place of the rise in the scale.": plain - gap / gamma,
@@ -202,7 +202,7 @@ def judging_the_samples(draw: Draw) -> Ask:
         "It often draws the wrong digit",
         "Its samples of a digit are too alike",
         "It copies its training images",
-        "It shows none of these three faults",
+        "It has no fault that they can show",
     )
     truth, real = draw.pick(*verdicts), draw.whole(45, 55) / 10
     right = draw.whole(40, 65) if truth == labels else draw.whole(97, 99)

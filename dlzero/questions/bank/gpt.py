@@ -32,7 +32,7 @@ def stretched_and_shifted(draw: Draw) -> Ask:
             "Changes the sign of the layer's own shift too.": sign * v,
             "Undoes the added number, but not the factor.": beta + a * part,
             "Changes the output just as the input was changed.": a * v + b,
-            "Undoes the factor, but not the added number.": beta + sign * part + b,
+            "Lets the added number pass through to the output.": beta + sign * part + b,
             "Leaves out the layer's own shift.": sign * part,
         },
         working=rf"""
@@ -151,7 +151,7 @@ def one_block_by_hand(draw: Draw) -> Ask | None:
     mlp.params["W"] = LARGE * k * np.eye(2)
     old, new = np.sign(x - x.mean()), np.sign(middle - middle.mean())
     return Ask(
-        "A GPT's transformer block has a width of 2, and its layer norms have the scale 1 and the "
+        "A block of GPT-2's design has a width of 2, and its layer norms have the scale 1 and the "
         rf"shift 0. At one position the residual stream enters as ${num(x)}$, and the attention "
         rf"layer outputs ${num(added)}$. Suppose that the MLP just multiplies its input by {k}. "
         r"What leaves the block at that position? Use the population variance, and ignore "
@@ -209,21 +209,26 @@ def scores_for_one_new_token(draw: Draw) -> Ask:
     model.next_logits([0] * n, cache)
     model.next_logits([1], cache)
     layers = [layer for layer in model.all_layers if isinstance(layer, dl.SelfAttention)]
+    too_large = {
+        "Scores the old queries again, as if there were no cache.": blocks
+        * H
+        * (n + 1)
+        * (n + 2)
+        // 2,
+        "Computes every head's whole square table again.": blocks * H * (n + 1) ** 2,
+    }
+    too_small = {
+        "Forgets that the new position also looks at itself.": blocks * H * n,
+        "Spares the new query its scores with the cached keys.": blocks * H,
+        "Lets the heads of a block share their scores.": blocks * (n + 1),
+    }
     return Ask(
         f"A GPT has {blocks} blocks, each with {H} heads. Its key-value cache holds {n} positions, "
         "and its context is not yet full. It now reads one more token. How many attention scores, "
         "each of one query with one key, does it compute for this step, in all?",
         answer=sum(layer.weights.size for layer in layers),
         by_hand=blocks * H * (n + 1),
-        mistakes={
-            "Scores the old queries again, as if there were no cache.": (
-                blocks * H * (n + 1) * (n + 2) // 2
-            ),
-            "Spares the new query its scores with the cached keys.": draw.pick(blocks * H, None),
-            "Forgets that the new position also looks at itself.": blocks * H * n,
-            "Computes every head's whole square table again.": blocks * H * (n + 1) ** 2,
-            "Lets the heads of a block share their scores.": blocks * (n + 1),
-        },
+        mistakes=dict([*too_large.items()][: draw.whole(0, 2)]) | too_small,
         working=rf"""
             Each head has just one new query. It is compared with the {n} cached keys and with the
             new key. So there are ${blocks} \times {H} \times {n + 1} = {blocks * H * (n + 1)}$

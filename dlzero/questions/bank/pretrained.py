@@ -40,6 +40,16 @@ def weights_on_a_shortcut(draw: Draw) -> Ask:
     branch = [dl.Convolution(C, M, 3, 2, 1, rng=draw.rng)]
     shortcut = dl.Convolution(C, M, 1, 2, rng=draw.rng)
     out = dl.ProjectedResidual(branch, [shortcut]).forward(np.zeros((1, C, 2 * side, 2 * side)))
+    too_large = {
+        "Gives each place in the output its own weights.": M * C * side**2,
+        "Takes a stride of 2 to need a filter of 2 by 2.": 4 * M * C,
+        "Lets each filter read the branch's output, in place of the block's input.": M * M,
+    }
+    too_small = {
+        "Gives each filter one weight, in place of one for each input channel.": M,
+        "Keeps the input's number of channels.": C * C,
+        "Gives the convolution only one filter.": C,
+    }
     return Ask(
         rf"A residual block's branch turns {C} feature maps of ${2 * side} \times {2 * side}$ into "
         rf"{out.shape[1]} maps of ${out.shape[2]} \times {out.shape[3]}$. As in ResNet-18, its "
@@ -47,13 +57,7 @@ def weights_on_a_shortcut(draw: Draw) -> Ask:
         "weights does that convolution have, without biases?",
         answer=shortcut.params["W"].size,
         by_hand=M * C,
-        mistakes={
-            "Gives each filter one weight, in place of one for each input channel.": M,
-            "Gives each place in the output its own weights.": M * C * side**2,
-            "Keeps the input's number of channels.": draw.pick(C * C, None),
-            "Takes a stride of 2 to need a filter of 2 by 2.": 4 * M * C,
-            "Gives the convolution only one filter.": C,
-        },
+        mistakes=dict([*too_large.items()][: draw.whole(0, 3)]) | too_small,
         working=rf"""
             The shortcut must also give {M} maps, so it has {M} filters. Each reads all {C} channels
             at one pixel. A stride of 2 halves the sides, and needs no weights:
@@ -76,7 +80,7 @@ def a_pixel_not_standardized(draw: Draw) -> Ask:
         mistakes={
             "Standardizes the value, in place of undoing that.": (x - mean) / s,
             "Undoes the two steps in the wrong order.": (x + mean) * s,
-            "Undoes only the subtraction of the mean.": x + mean,
+            "Undoes only the subtraction of the mean.": draw.pick(x + mean, None),
             "Undoes only the division.": x * s,
         },
         working=rf"""
@@ -130,7 +134,7 @@ def which_loading_fault(draw: Draw) -> Ask | None:
     ]
     right, turned = x @ stored, stored @ x
     outputs = [right + b, right, turned + b, turned]
-    if len({tuple(output) for output in outputs}) < 4:
+    if len({tuple(output) for output in outputs}) < 4 or not right.any() or not turned.any():
         return None
     layer, found = dl.Affine(2, 2, rng=0), []
     for W in stored.T, stored:
@@ -142,7 +146,7 @@ def which_loading_fault(draw: Draw) -> Ask | None:
         "A file stores an affine layer's weights with a row for each input and a column for each "
         f"output: ${num(stored)}$. Its biases are ${num(b)}$. You load them into a layer whose "
         f"biases started at 0. For the input ${num(x)}$, it gives ${num(outputs[fault])}$. "
-        "What went wrong?",
+        "What, if anything, went wrong?",
         answer=verdicts[found.index(True)],
         by_hand=verdicts[fault],
         mistakes={
@@ -166,15 +170,15 @@ def more_splits_or_more_pictures(draw: Draw) -> Ask:
         return np.resize(spread, count).std() / np.sqrt(count)
 
     return Ask(
-        f"Each of {n} pictures gets a score: how often it is right when held out, over 10 splits. "
-        f"Their mean has an error bar of ±{bar} points. With {n * a**2} pictures and {10 * b**2} "
-        "splits, the scores' spread stays the same. What is the bar now?",
+        f"A picture's score is how often it is classified rightly when held out. With {n} pictures "
+        f"and 10 splits, the mean score has an error bar of ±{bar} points. What is the bar with "
+        f"{n * a**2} pictures and {10 * b**2} splits, if the scores' spread stays the same?",
         answer=bar * error(n * a**2) / error(n),
         by_hand=bar / a,
         mistakes={
             "Counts each split of a picture as a new picture.": bar / (a * b),
             "Counts the splits, in place of the pictures.": bar / b,
-            "Takes the same spread to mean the same error bar.": bar,
+            "Takes the same spread to mean the same error bar.": draw.pick(bar, bar, None),
             "Divides by the number of pictures, in place of its root.": bar / a**2,
         },
         places=2,

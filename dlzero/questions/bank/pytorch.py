@@ -32,7 +32,9 @@ def gradient_of_mse_loss(draw: Draw) -> Ask:
         by_hand=2 * gap / (N * K),
         mistakes={
             "Uses dlzero's loss: half the sum over outputs, averaged over samples.": gap / N,
-            "Puts a half in the loss, which PyTorch's does not have.": gap / (N * K),
+            "Puts a half in the loss, which PyTorch's does not have.": draw.pick(
+                gap / (N * K), None
+            ),
             "Takes the mean over the samples, but not over the outputs.": 2 * gap / N,
             "Takes the sum of the squares, in place of their mean.": 2 * gap,
         },
@@ -52,7 +54,9 @@ def one_switch_of_two(draw: Draw) -> Ask:
     layer.state["mean"][:], layer.state["var"][:] = mean, s**2
     middle, spread = (a + b) / 2, abs(a - b) / 2
     mu, sd = (middle, spread) if training else (mean, s)
-    switch = "under `no_grad()`, with no `eval()`" if training else "after `eval()` alone"
+    switch = (
+        "under `no_grad()`, with no `eval()`" if training else "after `eval()`, outside `no_grad()`"
+    )
     reason = (
         "A new module is in training mode, and `no_grad()` does not change that. So it uses the "
         "batch's own statistics"

@@ -7,33 +7,36 @@ from dlzero.questions import Ask, Draw, num, question, signed
 
 
 @question(18, "One neuron, by hand")
-def a_weight_used_three_times(draw: Draw) -> Ask:
-    x, v = draw.wholes(-4, 4, 3, zero=False), draw.pick(-2, -0.5, 0.5, 2, 3)
-    weight, z = dl.Tensor(v), dl.Tensor(0)
-    for entry in x:
-        z = entry + weight * z
-    z1, z2 = x[0], x[1] + v * x[0]
-    z3 = x[2] + v * z2
+def the_first_input_and_a_shared_weight(draw: Draw) -> Ask:
+    rise, v = draw.whole(2, 6), draw.pick(-2, -0.5, 0.2, 0.5, 3, 4)
+    x = draw.wholes(-4, 4, 3)
+
+    def gradient(inputs: np.ndarray) -> np.ndarray:
+        weight, z = dl.Tensor(v), dl.Tensor(0)
+        for entry in inputs:
+            z = entry + weight * z
+        return z.backward()[weight]
+
     return Ask(
         "A recurrent neuron with no activation function computes "
-        f"$z^{{(p)}} = x^{{(p)}} + v z^{{(p-1)}}$, with $v = {v}$ and $z^{{(0)}} = 0$. It reads "
-        rf"the inputs ${num(x)}$, and the loss is $E = z^{{(3)}}$. What is "
-        r"$\partial E / \partial v$?",
-        answer=z.backward()[weight],
-        by_hand=v * z1 + z2,
+        f"$z^{{(p)}} = x^{{(p)}} + v z^{{(p-1)}}$, with $v = {v}$ and $z^{{(0)}} = 0$. The loss is "
+        f"$E = z^{{(3)}}$. We add {rise} to the first input, $x^{{(1)}}$. By how much does "
+        r"$\partial E / \partial v$ change?",
+        answer=gradient(x + np.array([rise, 0, 0])) - gradient(x),
+        by_hand=2 * v * rise,
         mistakes={
-            "Counts only the last use of the weight.": z2,
-            "Gives every position the same delta.": z1 + z2,
-            "Multiplies each delta by the new state, in place of the one before.": draw.pick(
-                v**2 * z1 + v * z2 + z3, None
+            "Counts only one use of the weight.": v * rise,
+            "Gives every position the same delta.": (1 + v) * rise,
+            "Gives the change of the loss, in place of its gradient's.": draw.pick(
+                v**2 * rise, None
             ),
-            "Averages over the three uses, in place of adding.": (v * z1 + z2) / 3,
+            "Takes the gradient to stay the same, because the deltas do.": 0,
         },
         working=rf"""
-            The first two states are ${num(z1)}$ and ${num(z2)}$. Going back from position 3, the
-            deltas are 1, $v$ and $v^2$. Each multiplies the state before it, and the uses add:
-            $1 \times {signed(z2)} + {signed(v)} \times {signed(z1)} + {num(v**2)} \times 0
-            = {num(v * z1 + z2)}$.
+            The deltas at positions 3 and 2 are 1 and $v$. Each multiplies the state before it, and
+            the uses add: $\partial E / \partial v = z^{{(2)}} + v z^{{(1)}}$. Now $z^{{(1)}}$
+            changes by {rise}, and $z^{{(2)}}$ by ${rise} v = {num(v * rise)}$. So the change is
+            ${num(v * rise)} + {signed(v)} \times {rise} = {num(2 * v * rise)}$.
             """,
     )
 
@@ -42,19 +45,22 @@ def a_weight_used_three_times(draw: Draw) -> Ask:
 def parameters_of_a_layer(draw: Draw) -> Ask:
     inputs, J, P = draw.whole(2, 9), draw.pick(4, 5, 10, 20), draw.pick(10, 30, 50)
     count = J * (inputs + J + 1)
+    too_large = {
+        "Gives each position its own copy of every parameter.": P * count,
+        "Gives each position its own weights from the input.": J * (P * inputs + J + 1),
+        "Gives each position its own weights from the previous state.": J * (inputs + P * J + 1),
+    }
+    too_small = {
+        "Feeds each neuron only its own previous state.": J * (inputs + 2),
+        "Forgets the weights from the previous state.": J * (inputs + 1),
+        "Forgets the biases.": J * (inputs + J),
+    }
     return Ask(
         f"A plain recurrent layer has {J} neurons, each with one bias. It reads sequences of {P} "
         f"positions, with {inputs} inputs at each. How many parameters does it have?",
         answer=sum(array.size for array in dl.RNN(inputs, J, rng=draw.rng).params.values()),
         by_hand=count,
-        mistakes={
-            "Gives each position its own copy of every parameter.": P * count,
-            "Feeds each neuron only its own previous state.": J * (inputs + 2),
-            "Gives each position its own weights from the input.": draw.pick(
-                J * (P * inputs + J + 1), None
-            ),
-            "Forgets the weights from the previous state.": J * (inputs + 1),
-        },
+        mistakes=dict([*too_large.items()][: draw.whole(0, 3)]) | too_small,
         working=rf"""
             Each neuron has {inputs} weights from the input, {J} from the previous state, and a
             bias. All the positions share them, so there are
@@ -165,8 +171,8 @@ def through_both_gates(draw: Draw) -> Ask:
     return Ask(
         f"A GRU of one neuron has the old state ${num(old)}$. On this input, its candidate is "
         f"${num(seeing)}$ if it sees the old state, and ${num(blind)}$ if it sees 0 there. The "
-        f"reset gate is {reset}. The update gate is {a}, where 1 would mean no change of state. "
-        "What is the new state?",
+        f"reset gate multiplies by {reset}. The update gate is {a}, where 1 would mean no change "
+        "of state. What is the new state?",
         answer=layer.forward(np.zeros((1, 1, 1)), start=[[old]]).item(),
         by_hand=new,
         mistakes={
@@ -184,25 +190,35 @@ def through_both_gates(draw: Draw) -> Ask:
 
 
 @question(18, "A character-level language model")
-def perplexity_of_three_guesses(draw: Draw) -> Ask:
-    odds = np.array([draw.pick(2, 4, 5, 10, 20, 25, 50) for _ in range(3)])
-    y, product = 1 / odds, odds.prod()
-    loss = dl.softmax_cross_entropy(np.log([y, 1 - y]).T, np.zeros(3, int))
+def the_guess_behind_a_perplexity(draw: Draw) -> Ask | None:
+    perplexity = draw.pick(4, 5, 8, 10, 20)
+    a, b = (draw.pick(2, 4, 5, 8, 10, 20, 25, 40, 50) for _ in range(2))
+    third = a * b / perplexity**3
+    if not 0.01 <= third < 1:
+        return None
+    y = 1 / np.array([a, b])
+    known = 2 * dl.softmax_cross_entropy(np.log([y, 1 - y]).T, np.zeros(2, int))
+    mistakes = {
+        "Averages the probabilities, in place of their logarithms.": 3 / perplexity - y.sum(),
+        "Averages the three perplexities, in place of the losses.": (
+            1 / np.float64(3 * perplexity - a - b)
+        ),
+        "Takes the third probability to be 1 over the perplexity.": 1 / perplexity,
+        "Divides the total loss by 2, in place of 3.": a * b / perplexity**2,
+        "Adds the losses, and does not divide by their number.": a * b / perplexity,
+        "Gives the product of all three probabilities.": 1 / perplexity**3,
+    }
     return Ask(
-        f"At three positions of a text, a language model gives the probabilities ${num(y)}$ to the "
-        "characters that really come next. What is its perplexity on these three?",
-        answer=np.exp(loss),
-        by_hand=np.cbrt(product),
-        mistakes={
-            "Averages the three perplexities, in place of the losses.": odds.mean(),
-            "Averages the probabilities, in place of their logarithms.": 1 / y.mean(),
-            "Adds the losses, and does not divide by their number.": draw.pick(product, None),
-            "Gives the mean loss, in place of its exponential.": loss,
-        },
+        f"A language model has the perplexity {perplexity} on three characters of a text. It gave "
+        f"the first two the probabilities {num(y[0])} and {num(y[1])}. What probability did it "
+        "give the third?",
+        answer=np.exp(known - 3 * np.log(perplexity)),
+        by_hand=third,
+        mistakes={words: value for words, value in mistakes.items() if 0.001 <= value <= 1},
         working=rf"""
-            The mean loss is $E = (\log {odds[0]} + \log {odds[1]} + \log {odds[2]}) / 3
-            = (\log {num(product)}) / 3$. The perplexity is
-            $e^E = {num(product)}^{{1/3}} = {num(np.cbrt(product), 2)}$.
+            The mean loss is $\log {perplexity}$, so the three losses add up to
+            $\log {perplexity}^3$, and the three probabilities multiply to $1 / {perplexity**3}$.
+            The first two multiply to $1 / {a * b}$. To three places, the third is
+            ${a * b} / {perplexity**3} = {num(third)}$.
             """,
-        places=2,
     )

@@ -16,7 +16,7 @@ def _tokenizer(pairs: Iterable[str]) -> dl.BytePairTokenizer:
 
 
 @question(20, "Three merges by hand")
-def merges_that_compete(draw: Draw) -> Ask:
+def merges_that_compete(draw: Draw) -> Ask | None:
     word = draw.pick("planet", "stream", "number", "weight", "layers", "tokens")
     starts = draw.wholes(0, 4, 4, repeats=False)
     tokenizer = _tokenizer(word[n : n + 2] for n in starts)
@@ -28,8 +28,10 @@ def merges_that_compete(draw: Draw) -> Ask:
                 joined.add(n)
         return "`" + "".join(c + " " * (n not in joined) for n, c in enumerate(word)).strip() + "`"
 
+    if cut(starts) == cut(sorted(starts)):  # the order of the list must matter
+        return None
     merges = ", ".join(f"`{word[n]} {word[n + 1]}`" for n in starts)
-    stages = ", then ".join(cut(starts[:count]) for count in range(1, 5))
+    stages = ", then ".join(dict.fromkeys(cut(starts[:count]) for count in range(1, 5)))
     return Ask(
         f"A byte-pair tokenizer has learnt only four merges, in this order: {merges}. "
         f"Into which tokens does it cut the word `{word}`?",
@@ -114,18 +116,22 @@ def entries_that_learn(draw: Draw) -> Ask | None:
         return None
     layer = dl.Embedding(M, C, rng=draw.rng)
     layer.backward(np.ones_like(layer.forward(ids)))
+    too_large = {
+        "Gives a repeated token a new row at each use.": len(ids) * C,
+        "Gives a gradient to tokens that are not in the batch.": M * C,
+    }
+    too_small = {
+        "Counts rows, in place of entries.": used,
+        "Counts the positions, in place of the table's entries.": len(ids),
+        "Counts only the last token's row.": C,
+    }
     return Ask(
         f"An embedding table has {M} tokens and a width of {C}, and is used only at the input. "
         f"A batch holds the ids `{ids.tolist()}`. At most how many of the table's entries get a "
         "gradient that is not 0?",
         answer=np.count_nonzero(layer.grads["W"]),
         by_hand=used * C,
-        mistakes={
-            "Gives a repeated token a new row at each use.": len(ids) * C,
-            "Gives a gradient to tokens that are not in the batch.": draw.pick(M * C, None),
-            "Counts rows, in place of entries.": used,
-            "Counts the positions, in place of the table's entries.": len(ids),
-        },
+        mistakes=dict([*too_large.items()][: draw.whole(0, 2)]) | too_small,
         working=rf"""
             Only a row that was looked up gets a gradient, and all uses of a token add into its one
             row. The batch has {used} different tokens:
@@ -141,17 +147,21 @@ def perplexity_of_two_halves(draw: Draw) -> Ask | None:
         return None
     first, second, whole = factor * a**2, factor * b**2, factor * a * b
     q = 1 / np.array([first, second])
+    too_large = {
+        "Averages the perplexities, in place of the losses.": (first + second) / 2,
+        "Adds the two losses, and does not halve the sum.": first * second,
+        "Adds the two perplexities.": first + second,
+    }
+    too_small = {
+        "Averages the probabilities, in place of their logarithms.": round(1 / q.mean()),
+        "Gives the loss, in place of the perplexity.": round(np.log(whole)),
+    }
     return Ask(
         f"A language model has a perplexity of {first} on the first half of a text's tokens, and "
         f"of {second} on the second half. What is its perplexity on the whole text?",
         answer=np.exp(dl.cross_entropy(np.column_stack([q, 1 - q]), np.zeros(2, int))),
         by_hand=whole,
-        mistakes={
-            "Averages the perplexities, in place of the losses.": (first + second) / 2,
-            "Averages the probabilities, in place of their logarithms.": round(1 / q.mean()),
-            "Adds the two losses, and does not halve the sum.": draw.pick(first * second, None),
-            "Gives the loss, in place of the perplexity.": round(np.log(whole)),
-        },
+        mistakes=dict([*too_large.items()][: draw.whole(1, 3)]) | too_small,
         places=1,
         working=rf"""
             The perplexity is $e^E$, and it is the loss $E$ that is a mean over the tokens:
@@ -203,9 +213,11 @@ def what_top_k_removed(draw: Draw) -> Ask:
         answer=y[drawn_from == 0].sum(),
         by_hand=1 - before / after,
         mistakes={
-            "Hands all the removed probability to the likeliest token.": after - before,
-            "Gives the total of the tokens that are kept.": draw.pick(kept, None),
-            "Removes every token but the likeliest.": 1 - before,
+            "Hands all the removed probability to the likeliest token.": draw.pick(
+                after - before, after - before, None
+            ),
+            "Gives the total of the tokens that are kept.": kept,
+            "Removes every token but the likeliest.": draw.pick(1 - before, 1 - before, None),
             "Gives the share of the other kept tokens, after top-k.": 1 - after,
         },
         working=f"""
