@@ -23,6 +23,7 @@ parts:
   - caption: For teachers
     chapters:
       - file: book/teaching
+      - file: book/routes
       - file: book/lessons
       - file: book/report
       - file: book/quizzes

@@ -12,9 +12,47 @@ from dlzero.explorers.playground import playground
 from run import ROOT
 
 LESSONS = (ROOT / "book/lessons.md").read_text(encoding="utf-8")
-PLAN = (ROOT / "book/teaching.md").read_text(encoding="utf-8")
+PLAN = (ROOT / "book/routes.md").read_text(encoding="utf-8")
 PROJECTS = (ROOT / "book/projects.md").read_text(encoding="utf-8")
 CHAPTERS = sorted(ROOT.glob("notebooks/*.ipynb"))
+
+TEXTS = ["\n".join(cell.source for cell in nbformat.read(path, 4).cells) for path in CHAPTERS]
+NEEDS = [
+    {int(n) for n in re.findall(r"\[chapter (\d+)\]", re.search(r"\*\*You need:.*", text)[0])}
+    for text in TEXTS
+]
+
+
+def row_of(chapter):
+    """What the map's table says that a chapter needs, and its exercises for the lab."""
+    return re.search(rf"^\| \[{chapter}\. [^|]+\|([^|]*)\|([^|]+)\|$", PLAN, re.MULTILINE).groups()
+
+
+def all_needs(chapter):
+    return NEEDS[chapter].union(*map(all_needs, NEEDS[chapter]))
+
+
+def test_the_map_agrees_with_what_each_chapter_says_that_it_needs():
+    assert [{*map(int, re.findall(r"\d+", row_of(n)[0]))} for n in range(len(NEEDS))] == NEEDS
+    drawn = re.findall(r'"from-(\d+)-to-(\d+)"', (ROOT / "book/chapter-map.svg").read_text("utf-8"))
+    assert {(int(start), int(end)) for start, end in drawn} == {
+        (start, end)
+        for end, needs in enumerate(NEEDS)
+        for start in needs.difference(*map(all_needs, needs))  # an arrow that no others imply
+    }
+
+
+@pytest.mark.parametrize(("route", "goal"), [("A GPT in one term", 22), ("A slower course", 13)])
+def test_a_route_teaches_nothing_and_asks_for_nothing_too_early(route, goal):
+    weeks = re.findall(r"^\| \d+ \|(.*)\|$", PLAN.split(f"## {route}")[1].split("\n## ")[0], re.M)
+    taught = set()
+    for *lectures, _, due in (week.split("|") for week in weeks):
+        for chapter in map(int, re.findall(r"(\d+)\. ", " ".join(lectures))):
+            assert NEEDS[chapter] <= taught
+            taught.add(chapter)
+        for work in re.findall(r"A\d", due):
+            assert int(re.search(rf"^\| {work} \|.*?(\d+) \| `", PLAN, re.M)[1]) in taught
+    assert len(weeks) == 14 and goal in taught
 
 
 def test_every_link_to_the_playground_asks_for_settings_that_it_offers():
@@ -27,9 +65,8 @@ def test_every_link_to_the_playground_asks_for_settings_that_it_offers():
 
 @pytest.mark.parametrize("chapter", range(len(CHAPTERS)))
 def test_the_weeks_lab_exercises_mark_themselves(chapter):
-    week = chapter + 1 - max(first for first in (0, 14, 20) if first <= chapter)  # in its own plan
-    lab = re.search(rf"^\| {week} \| \[{chapter}\. [^|]+\|([^|]+)\|", PLAN, re.MULTILINE)[1]
-    source = "\n".join(cell.source for cell in nbformat.read(CHAPTERS[chapter], 4).cells)
+    lab = row_of(chapter)[1]
+    source = TEXTS[chapter]
     exercises = dict(re.findall(r"^### (\d+)\. (.*?)(?=^##)", source, re.MULTILINE | re.DOTALL))
     numbers = re.findall(r"\d+", lab)
     assert numbers and [n for n in numbers if 'exercise("' not in exercises[n]] == []
