@@ -6,10 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
-
-import nbformat
 
 PACKAGE = Path(__file__).resolve().parents[1]
 NAME = r"[A-Za-z0-9][A-Za-z0-9_-]*"
@@ -95,6 +94,8 @@ def locate(name: str) -> Path:
 
 
 def read_assignment(path: Path, name: str | None = None) -> Assignment:
+    import nbformat  # slow to import, and a quiz does without it
+
     name = name or path.stem
     if not re.fullmatch(NAME, name):
         raise CourseError(f"{path}: name the file with letters a to z, digits, - and _ only")
@@ -114,7 +115,7 @@ def _is_slot(cell: Cell, cells: list[Cell]) -> bool:
     return cell.kind == "TEST" and cell.number > 1 and cells[cell.number - 2].kind == "ANSWER"
 
 
-def _cell(number: int, cell: nbformat.NotebookNode) -> Cell:
+def _cell(number: int, cell: Any) -> Cell:
     is_code = cell.cell_type == "code"
     first, _, rest = cell.source.strip().partition("\n")
     found = Cell(number, "GIVEN" if is_code else "TEXT", cell.source.strip())

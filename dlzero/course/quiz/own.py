@@ -1,17 +1,19 @@
 """The teacher's own questions, which are in the course's questions.py."""
 
 import ast
-import codecs
 import inspect
-import os
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import chardet
+
 from dlzero.questions.asking import Question
 from dlzero.questions.bank import questions_in
 from dlzero.questions.variants import QuestionError
+
+NOTEPADS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]  # the encodings that Notepad offers
 
 
 def own_questions(path: Path, bank: list[Question]) -> list[Question]:
@@ -21,7 +23,9 @@ def own_questions(path: Path, bank: list[Question]) -> list[Question]:
         return []
     names: dict[str, object] = {"__name__": path.stem, "__file__": str(path)}
     with blaming(path):
-        tree = ast.parse(_source(path), str(path))
+        data = path.read_bytes()
+        encoding = chardet.detect(data, include_encodings=NOTEPADS)["encoding"]
+        tree = ast.parse(data.decode(str(encoding)), str(path))
         exec(compile(tree, str(path), "exec"), names)
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
     for node in functions:  # Python would keep the last of two, and say nothing
@@ -57,14 +61,3 @@ def blaming(path: Path, question: Question | None = None) -> Iterator[None]:
             lines, cause = [error.lineno], error.msg
         place = f"{path}, line {lines[-1]}" if lines[-1] else path
         raise QuestionError(f"{place}: {cause}") from None
-
-
-def _source(path: Path) -> str:
-    """In any of the encodings that Notepad offers."""
-    data = path.read_bytes()
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("mbcs" if os.name == "nt" else "cp1252")
