@@ -13,6 +13,7 @@ from run import ROOT
 
 LESSONS = (ROOT / "book/lessons.md").read_text(encoding="utf-8")
 PLAN = (ROOT / "book/routes.md").read_text(encoding="utf-8")
+GRADING = (ROOT / "book/grading.md").read_text(encoding="utf-8")
 PROJECTS = (ROOT / "book/projects.md").read_text(encoding="utf-8")
 CHAPTERS = sorted(ROOT.glob("notebooks/*.ipynb"))
 
@@ -50,8 +51,8 @@ def test_a_route_teaches_nothing_and_asks_for_nothing_too_early(route, goal):
         for chapter in map(int, re.findall(r"(\d+)\. ", " ".join(lectures))):
             assert NEEDS[chapter] <= taught
             taught.add(chapter)
-        for work in re.findall(r"A\d", due):
-            assert int(re.search(rf"^\| {work} \|.*?(\d+) \| `", PLAN, re.M)[1]) in taught
+        for work in re.findall(r"A(\d)", due):
+            assert int(re.search(rf"^\| `{work}-.*?(\d+) \|$", GRADING, re.M)[1]) in taught
     assert len(weeks) == 14 and goal in taught
 
 
@@ -72,8 +73,8 @@ def test_the_weeks_lab_exercises_mark_themselves(chapter):
     assert numbers and [n for n in numbers if 'exercise("' not in exercises[n]] == []
 
 
-def test_the_plan_names_every_assignment():
-    named = re.findall(r"^\| A\d \|.*`(.+)` \|$", PLAN, re.MULTILINE)
+def test_the_guide_names_every_assignment():
+    named = re.findall(r"^\| `(\d-.+)` \|", GRADING, re.MULTILINE)
     assert named == sorted(path.stem for path in ROOT.glob("assignments/*.ipynb"))
 
 

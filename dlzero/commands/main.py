@@ -45,5 +45,7 @@ def _parser() -> argparse.ArgumentParser:
     cross_validate.add_options(
         commands.add_parser("cross-validate", help="judge an MLP on a table of your own")
     )
-    add_course_commands(commands.add_parser("course", help="release and grade assignments"))
+    add_course_commands(
+        commands.add_parser("course", help="set quizzes, and release and grade assignments")
+    )
     return parser
