@@ -1,62 +1,35 @@
-"""Find the section of its chapter that teaches each exercise, for the class report's links.
+"""Give each answer box the section that taught_in.yml names, for the class report's links."""
 
-It is one that the exercise, its hint or its solution cites. Among several, or if there is none,
-it is the one whose words are most like the exercise's.
-"""
+from pathlib import Path
 
-from typing import Any
-
+import yaml  # type: ignore[import-untyped]
 from docutils import nodes
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
+from sphinx.util import logging
 
-NO_LESSON = {"summary", "going-further", "where-to-read-on"}
-
-
-def own_parts(section: nodes.section) -> list[Any]:
-    return [child for child in section.children if not isinstance(child, nodes.section)]
+TABLE = Path(__file__).with_suffix(".yml")
 
 
-def words(section: nodes.section) -> str:
-    """Its prose, mathematics and code. The heading says most, so it counts three times."""
-    kinds = (nodes.paragraph, nodes.math_block, nodes.literal_block)
-    blocks = [x for part in own_parts(section) for x in part.findall(lambda x: type(x) in kinds)]
-    return " ".join(block.astext() for block in [*blocks, *[section[0]] * 3])
-
-
-def anchors(section: nodes.section) -> set[str]:
-    inside = [element for part in own_parts(section) for element in part.findall(nodes.Element)]
-    return {anchor for element in [section, *inside] for anchor in element["ids"]}
-
-
-def passages(chapter: nodes.document, name: str, exercises: set[str]) -> dict[str, dict[str, Any]]:
-    """For the anchor of each exercise, its passage's title and anchor, and whether it is cited."""
-    sections = {section["ids"][0]: section for section in chapter.findall(nodes.section)}
-    lessons = [
-        section
-        for anchor, section in list(sections.items())[1:]  # the first is the chapter's opening
-        if anchor not in NO_LESSON and "exercises" not in (anchor, *section.parent["ids"])
-    ]
-    held = [anchors(lesson) for lesson in lessons]
-    weights = TfidfVectorizer(stop_words="english", sublinear_tf=True)
-    vectors = weights.fit_transform(map(words, lessons))
-    found = {}
-    for anchor in exercises:
-        links = sections[anchor].findall(pending_xref)
-        targets = {link.get("reftargetid") for link in links if link["reftarget"] == name}
-        cited = [i for i, own in enumerate(held) if own & targets]
-        likeness = (vectors @ weights.transform([words(sections[anchor])]).T).toarray()[:, 0]
-        best = lessons[max(cited or range(len(lessons)), key=lambda i: likeness[i])]
-        found[anchor] = {"title": best[0].astext(), "anchor": best["ids"][0], "cited": bool(cited)}
-    return found
+def headings() -> dict[str, str]:
+    """For the name of each answer box, the heading of its passage."""
+    topics = yaml.safe_load(TABLE.read_text("utf-8"))
+    return {f"{topic}.{box}": boxes[box] for topic, boxes in topics.items() for box in boxes}
 
 
 def note_passages(app: Sphinx, doctree: nodes.document) -> None:
-    if boxes := app.env.metadata[app.env.docname].get("answer_boxes"):
-        found = passages(doctree, app.env.docname, {box["anchor"] for box in boxes})
-        for box in boxes:
-            box["passage"] = found[box["anchor"]]
+    if not (boxes := app.env.metadata[app.env.docname].get("answer_boxes")):
+        return
+    app.env.note_dependency(str(TABLE))
+    table = headings()
+    passages: dict[str, dict[str, str]] = {}
+    for section in doctree.findall(nodes.section):
+        title = section[0].astext()  # Sphinx has curled its apostrophes
+        passages.setdefault(title.replace("’", "'"), {"title": title, "anchor": section["ids"][0]})
+    for box in boxes:
+        box["passage"] = passages.get(table.get(box["name"], ""))
+        if not box["passage"]:
+            message = f"{TABLE.name} gives {box['name']} no heading of its chapter"
+            logging.getLogger(__name__).warning(message, location=app.env.docname)
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

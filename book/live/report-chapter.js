@@ -11,7 +11,7 @@ export const fullName = ({ name, id }) => (id ? `${name} (${id})` : name);
 const link = (chapter, { title, anchor }) => (chapter.page ? make("a", { href: address(chapter, anchor), target: "_blank" }, title) : make("span", {}, title));
 
 function passage(chapter, { passage }) {
-  return passage && make("span", {}, passage.cited ? "Builds on: " : "Closest passage: ", link(chapter, passage));
+  return passage && make("span", {}, "Builds on: ", link(chapter, passage));
 }
 
 /** A fold that is filled when it is first opened. */

@@ -31,6 +31,21 @@ function addWork(student, { answers, solved, mistakes }) {
   return times.join();
 }
 
+/** Moodle numbers a student afresh in each download. Maps each later record to the first, which takes its work. */
+function joinDownloads(downloads) {
+  const firsts = new Map();
+  for (const student of downloads.keys()) {
+    const namesakes = [...downloads.keys()].filter(({ name }) => name === student.name);
+    const [first] = namesakes;
+    if (first === student || new Set(namesakes.map((each) => downloads.get(each))).size < namesakes.length) continue;
+    for (const part of ["solved", "tried"]) for (const name of student[part]) first[part].add(name);
+    for (const [name, made] of student.mistakes) first.mistakes.set(name, new Map([...(first.mistakes.get(name) ?? []), ...made]));
+    Object.assign(first, { files: first.files + student.files, last: Math.max(first.last, student.last) });
+    firsts.set(student, first);
+  }
+  return firsts;
+}
+
 function bookIn({ text, fault }) {
   if (fault) throw new Error(fault);
   try {
@@ -42,12 +57,13 @@ function bookIn({ text, fault }) {
 
 /** { students, unread, copies }. An unread file has its path, its fault and, if known, its student. */
 export async function readClass(files, onfile) {
-  const [students, unread, receipts, holders] = [new Map(), [], new Map(), new Map()];
+  const [students, unread, receipts, holders, downloads] = [new Map(), [], new Map(), new Map(), new Map()];
   for await (const file of files) {
     await onfile();
     const sender = senderOf(file.path);
     if (sender && !students.has(sender.key)) students.set(sender.key, newStudent(sender.name, sender.id));
     let student = students.get(sender?.key);
+    if (sender?.isMoodle) downloads.set(student, file.path.replace(/[^/]*_assignsubmission_.*/i, ""));
     if (sender?.isReceipt) {
       receipts.set(Object.assign(student, readReceipt(file.text ?? "")), file.path);
       continue;
@@ -66,7 +82,11 @@ export async function readClass(files, onfile) {
   }
   for (const [student, path] of receipts)
     if (!student.files && !unread.some((file) => file.student === student)) unread.push({ student, path, fault: "is a receipt, and no file came with it" });
-  const copies = [...holders.values()].filter((group) => group.size > 1).map((group) => [...group]);
+  const firsts = joinDownloads(downloads);
+  const joined = (student) => firsts.get(student) ?? student;
+  for (const [key, student] of students) if (firsts.has(student)) students.delete(key);
+  for (const file of unread) file.student = joined(file.student);
+  const copies = [...holders.values()].map((group) => [...new Set([...group].map(joined))]).filter((group) => group.length > 1);
   for (const student of students.values()) if (!student.files) student.notes.push("no readable workbook");
   for (const student of new Set(copies.flat())) student.notes.push("same workbook as another");
   return { students: [...students.values()], unread, copies };

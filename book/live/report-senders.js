@@ -10,7 +10,7 @@ function named(part, mayBeClass) {
   const blackboard = !part.startsWith("gradebook_") && BLACKBOARD.exec(part); // that is the whole download
   if (moodle) {
     const { who, number = "" } = moodle.groups;
-    return { key: `moodle/${who}/${number}`, name: who, id: number };
+    return { key: `moodle/${who}/${number}`, name: who, id: number, isMoodle: true };
   }
   if (anonymous) {
     const id = anonymous[0].split("_").at(-3);
@@ -23,7 +23,7 @@ function named(part, mayBeClass) {
   return canvas && { key: `canvas/${canvas.groups.who}/${canvas.groups.account}`, name: canvas.groups.who, id: canvas.groups.account };
 }
 
-/** { key, name, id, isReceipt }, or undefined if no platform named the file. */
+/** { key, name, id, isReceipt, isMoodle }, or undefined if no platform named the file. */
 export function senderOf(path) {
   const [dropped, ...parts] = path.normalize().split("/");
   // The outermost name is the platform's, and the rest are the student's own. What was dropped may be either.

@@ -136,10 +136,10 @@ def test_every_exercise_has_a_passage_that_is_in_its_chapter(site):
     for chapter in chapters:
         html = (site / chapter["page"]).read_text("utf-8").partition('<section id="exercises"')[0]
         for box in chapter["boxes"]:
-            found[box["name"]] = box["passage"]["title"], box["passage"]["cited"]
+            found[box["name"]] = box["passage"]["title"]
             assert f'<section id="{box["passage"]["anchor"]}"' in html, box
-    assert found["softmax.log_slope"] == ("The Jacobian of softmax", True)
-    assert found["attention.padded"] == ("The causal mask", False)
+    assert found["softmax.log_slope"] == "The Jacobian of softmax"
+    assert found["gpt.gpt2_size"] == "Counting a GPT’s parameters"
     assert "zip.js" not in (site / "book/progress.html").read_text("utf-8")
 
 
@@ -235,6 +235,19 @@ def test_senders_are_known_on_each_platform(report):
         ("Student Two", "two"): "no readable workbook",
     }
     assert "no file came with it" in report.texts("#unread li")[0]
+
+
+def test_a_student_in_two_moodle_zips_counts_once_and_namesakes_stay_apart(report):
+    def download(books):
+        return zipped({f"{who}_assignsubmission_file/a.json": x for who, x in books.items()})
+
+    first = {"One_1": book(1, [LEAST]), "Two_2": book(2), "Three_3": book(3)}
+    second = {"One_11": book(4, [], [TWICE]), "Two_12": book(2)}
+    second |= {"Three_13": book(5), "Three_14": book(6)}
+    said = report.choose({"week 1.zip": download(first), "week 2.zip": download(second)})
+    assert said == "Read the work of 5 students."
+    assert report.texts(".dl-commonest .dl-count") == [f"1 of 5: {LEAST}"]
+    assert report.texts(".dl-commonest summary")[0].startswith("1 of them has solved")
 
 
 def test_files_that_no_platform_named_are_a_student_each(report, page, tmp_path):
