@@ -1,13 +1,15 @@
 """Find what a slide names, in the chapter's built page."""
 
+import ast
 import re
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 
 import nbformat
 from bs4 import BeautifulSoup, Tag
 
-from slides.comments import COMMENT, SlideError, read_slides
+from slides.comments import COMMENT, PAUSE, SlideError, read_slides
 
 
 @cache
@@ -21,13 +23,26 @@ def numbers(text: str) -> set[str]:
     return set(re.findall(r"\d+\.\d+|\d{3,}", text))
 
 
+def section_ends(markdown: str) -> dict[str, int]:
+    """For each heading, the last place of its section, subsections included."""
+    blanked = re.sub(r"(?s)<!--.*?-->|```.*?```", lambda found: " " * len(found[0]), markdown)
+    headings = list(re.finditer(r"^(#+) (.*)", blanked, re.MULTILINE))
+    ends: dict[str, int] = {}
+    for n, heading in enumerate(headings, start=1):
+        later = (other.start() for other in headings[n:] if len(other[1]) <= len(heading[1]))
+        ends.setdefault(heading[2], next(later, len(markdown)) - 1)
+    return ends
+
+
 class Chapter:
     def __init__(self, notebook: Path, site: Path) -> None:
         self.name, self.pages = notebook.stem, site / "notebooks"
         self.page = read_page(self.pages / f"{self.name}.html")
         cells = nbformat.read(notebook, as_version=4).cells
         prose = [cell.source for cell in cells if cell.cell_type == "markdown"]
-        self.slides = [slide for source in prose for slide in read_slides(source)]
+        starts = accumulate((len(source) + 1 for source in prose), initial=0)
+        self.slides = [s for cell in zip(prose, starts, strict=False) for s in read_slides(*cell)]
+        self.section_ends = section_ends("\n".join(prose))
         self.title = self.page.select("article h1")[0].get_text().removesuffix("#")
         shown = [cell for cell in cells if "remove-cell" not in cell.metadata.get("tags", [])]
         code = [cell.source for cell in shown if cell.cell_type == "code"]
@@ -55,6 +70,26 @@ class Chapter:
             raise SlideError(f"{len(found)} code cells hold {text!r}, and exactly one must")
         return found[0]
 
+    def find_definitions(self, names: list[str]) -> Tag:
+        """The source of a cell, cut down to these functions or classes."""
+        heads = [rf"^(def|class) {re.escape(name)}\b" for name in names]
+        found = [c for c in self.cells if all(re.search(h, c[0], re.MULTILINE) for h in heads)]
+        if len(found) != 1:
+            raise SlideError(
+                f"{len(found)} code cells define {' and '.join(names)}, and exactly one must"
+            )
+        [(source, cell)] = found
+        kept: set[int] = set()
+        for node in ast.parse(source).body:
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name in names:
+                first = min(part.lineno for part in [node, *node.decorator_list])
+                kept |= {*range(first - bool(kept), (node.end_lineno or first) + 1)}
+        # Pygments closes its tags at the end of every line.
+        lines = cell.select(".cell_input pre")[0].decode_contents().split("\n")
+        code = "\n".join(lines[number - 1] for number in sorted(kept))
+        html = f'<div class="highlight"><pre>{code}</pre></div>'
+        return BeautifulSoup(html, "html.parser").select("div")[0]
+
     def find(self, kind: str, name: str) -> list[Tag]:
         """The elements that a line such as `@figure draw.repairs` stands for."""
         selectors = {
@@ -66,8 +101,11 @@ class Chapter:
             if equation := self.find_equation(name):
                 return [equation]
             raise SlideError(f"the book has no equation ({name})")
+        if kind == "@definition":
+            return [self.find_definitions(re.split(r",\s*", name))]
         if kind not in selectors:
-            raise SlideError(f"{kind} is none of @equation, {', '.join(selectors)}")
+            kinds = ["@equation", *selectors, "@definition", PAUSE]
+            raise SlideError(f"{kind} is none of {', '.join(kinds)}")
         if found := self.find_cell(name).select(selectors[kind]):
             return list(found)
         raise SlideError(f"the cell that holds {name!r} shows no {kind[1:]}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 OPENING = re.compile(r"<!--\s*slide\b", re.IGNORECASE)
 COMMENT = re.compile(rf"{OPENING.pattern}:?(.*?)(-->|\Z)", re.IGNORECASE | re.DOTALL)
+PAUSE = "@pause"
 
 
 class SlideError(Exception):
@@ -17,6 +18,12 @@ class Slide:
     body: str
     notes: str
     comment: re.Match[str]
+    start: int  # of its cell
+
+    @property
+    def place(self) -> int:
+        """Where it begins in the chapter's Markdown."""
+        return self.start + self.comment.start()
 
     def check_form(self) -> None:
         if not self.comment[2] or "<!--" in self.comment[1]:
@@ -43,10 +50,10 @@ class Slide:
         return parts
 
 
-def read_slides(markdown: str) -> list[Slide]:
+def read_slides(markdown: str, start: int) -> list[Slide]:
     slides = []
     for comment in COMMENT.finditer(markdown):
         title, _, rest = comment[1].partition("\n")
         body, *notes = re.split(r"^notes:", rest, maxsplit=1, flags=re.MULTILINE | re.IGNORECASE)
-        slides.append(Slide(title.strip(), body, "".join(notes).strip(), comment))
+        slides.append(Slide(title.strip(), body, "".join(notes).strip(), comment, start))
     return slides

@@ -2,18 +2,27 @@
 () => {
   const sheet = document.querySelector("section.present .sheet");
   const faults = [];
-  const scale = (element) => element.getBoundingClientRect().width / element.offsetWidth / Reveal.getScale();
-  for (const box of sheet.querySelectorAll("h2, .body, .body > :not(.live), .dl-widget")) {
-    const tall = box.matches(".body, .dl-widget") ? box.scrollHeight - box.clientHeight : 0;
+  const scale = (element) => (element.getBoundingClientRect().width / element.offsetWidth / Reveal.getScale()) * element.currentCSSZoom;
+  for (const box of sheet.querySelectorAll("h2, .body, .body > :not(.live), .exercise > .dl-widget, .dl-controls, .dl-readout, .dl-evidence")) {
+    const tall = box.matches(".body, .dl-widget, .dl-readout, .dl-evidence") ? box.scrollHeight - box.clientHeight : 0;
     const excess = Math.max(tall, box.scrollWidth - box.clientWidth);
-    if (excess > 1) faults.push(`${box.className || "title"} overflows by ${excess} px`);
+    if (excess > 1) faults.push(`${box.classList[0] ?? "title"} overflows by ${excess} px`);
   }
-  const least = { ".text": 24, ".equation": 21, ".code": 18, ".printed": 18, ".dl-widget": 16 };
+  const least = { ".text": 24, ".equation": 21, ".reminder": 20, ".code": 18, ".printed": 18 };
   for (const [selector, pixels] of Object.entries(least))
     for (const box of sheet.querySelectorAll(selector)) {
-      const size = parseFloat(getComputedStyle(box).fontSize) * scale(box);
+      const size = parseFloat(getComputedStyle(box).fontSize);
       if (size < pixels) faults.push(`${selector.slice(1)} is shrunk to ${size.toFixed(1)} px, under ${pixels}`);
     }
+  // What is live is measured in the screen's pixels. A subscript or an exponent may be smaller than its label.
+  const painted = {};
+  const note = (what, element, factor) => (painted[what] = Math.min(painted[what] ?? Infinity, parseFloat(getComputedStyle(element).fontSize) * factor));
+  for (const label of sheet.querySelectorAll(".dl-explorer svg text"))
+    note(label.matches("g[font-size] > *") ? "a grid's number" : "a label", label, Math.hypot(label.getScreenCTM().a, label.getScreenCTM().b));
+  for (const box of sheet.querySelectorAll(".dl-controls, .dl-readout, .dl-exercise")) note(box.classList[0], box, scale(box) * Reveal.getScale());
+  const floor = (what) => (what === "a grid's number" ? 12 : 16); // no larger than its cell, of which a row may have 15
+  for (const [what, size] of Object.entries(painted))
+    if (size < floor(what) - 0.05) faults.push(`${what} is painted at ${size.toFixed(1)} px, under ${floor(what)}`);
   for (const image of sheet.querySelectorAll(".figure img")) {
     const width = Math.min(image.width, (image.height * image.naturalWidth) / image.naturalHeight);
     const height = (width * image.naturalHeight) / image.naturalWidth;

@@ -1,22 +1,32 @@
 """The decks that the site's build makes, in Chromium."""
 
+import re
 import sys
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
+from dlzero.questions import question
+from dlzero.questions.bank import bundled
+from dlzero.questions.variants import LETTERS, variants
+from dlzero.widgets.judging.judge import find
 from run import ROOT
 
 sys.path += [str(ROOT / "book"), str(ROOT / "book/extensions")]  # as Sphinx does
 
-from slides.chapter import Chapter  # noqa: E402
+from slides import displays, votes  # noqa: E402
+from slides.chapter import Chapter, read_page  # noqa: E402
 from slides.decks import write_deck  # noqa: E402
 
 CHAPTERS = [path.stem for path in sorted(ROOT.glob("notebooks/*.ipynb"))]
 SLIDE_FAULTS = Path(__file__).with_name("slide_faults.js").read_text("utf-8")
+SLIDE_MOVES = Path(__file__).with_name("slide_moves.js").read_text("utf-8")
+SAMPLE = ["07_backpropagation", "14_better_steps"]
+SCREENS = [(1280, 720), (1024, 768)]
 
 
 @pytest.fixture
@@ -53,18 +63,65 @@ def deck_faults(screen):
     return [f"slide {number}: {fault}" for number, faults in slides for fault in faults]
 
 
-@pytest.mark.parametrize("name", CHAPTERS)
-def test_deck_is_whole_and_legible(screen, site, site_url, name):
+def resize(screen, width, height):
+    screen.set_viewport_size({"width": width, "height": height})
+    filled = "(({ width, height }) => width >= innerWidth - 1 && height >= innerHeight - 1)"
+    screen.wait_for_function(f"{filled}(Reveal.getSlidesElement().getBoundingClientRect())")
+
+
+def faults_after_moves(screen):
+    """Work every explorer, and give every answer box each of its typical mistakes."""
+    for widget in screen.locator(".dl-widget[data-kind]").all():
+        number = widget.evaluate("""(widget) => {
+            const { h } = Reveal.getIndices(widget.closest("section"));
+            return Reveal.slide(h, 0, 99), h + 1;
+        }""")
+        if widget.get_attribute("data-kind") == "explorer":
+            widget.locator(".dl-reset:enabled").wait_for()
+            moves = f"(form) => ({SLIDE_MOVES})(form, {SLIDE_FAULTS})"
+            faults = widget.locator("form").evaluate(moves)
+        else:
+            box, faults = widget.locator(".dl-exercise"), []
+            for wrong in find(box.get_attribute("data-exercise")).mistakes.values():
+                box.get_by_role("textbox").fill(str(np.asarray(wrong).tolist()))
+                box.get_by_role("button", name="Check").click()
+                expect(box).to_have_attribute("data-state", "wrong")
+                faults += screen.evaluate(SLIDE_FAULTS)
+        yield from (f"slide {number}, after a move: {fault}" for fault in dict.fromkeys(faults))
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(n, marks=[pytest.mark.sweep] * (n not in SAMPLE)) for n in CHAPTERS]
+)
+def test_deck_is_legible_on_both_screens_and_after_every_move(screen, site_url, name):
+    screen.set_viewport_size({"width": 1280, "height": 720})
     open_deck(screen, site_url, name)
-    assert not (faults := deck_faults(screen)), "\n".join(faults)
-    notes = screen.locator("section > .notes").all_text_contents()
-    assert len(notes) == screen.locator(".slides > section").count() >= 14
-    assert all(note.strip() for note in notes)
+    faults = []
+    for size in SCREENS:
+        resize(screen, *size)
+        faults += [f"{size} {f}" for f in [*deck_faults(screen), *faults_after_moves(screen)]]
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_deck_has_its_notes_explorers_votes_and_cited_equations(site, name):
+    deck = read_page(site / f"slides/{name}.html")
+    notes = [note.text.strip() for note in deck.select("section > .notes")]
+    assert all(notes) and len(notes) == len(deck.select("section")) >= 14
     assert f'href="{name}.html"' in (site / "slides/index.html").read_text("utf-8")
-    chapter, explorers = Chapter(ROOT / f"notebooks/{name}.ipynb", site), "[data-kind=explorer]"
-    shown = screen.locator(explorers).evaluate_all("(all) => all.map((one) => one.dataset.entry)")
-    for entry in (entries := [tag["data-entry"] for tag in chapter.page.select(explorers)]):
+    assert len(deck.select(".vote")) == 2
+    shown, entries = (
+        [tag["data-entry"] for tag in page.select("[data-kind=explorer]")]
+        for page in (deck, read_page(site / f"notebooks/{name}.html"))
+    )
+    for entry in entries:
         assert shown.count(entry) >= entries.count(entry), f"the deck lacks {entry}"
+    for sheet in deck.select(".sheet"):
+        words = " ".join(part.text for part in sheet.select("h2, .text, .equation"))
+        cited = re.findall(r"(?<![\w}])\((\d+\.\d+)\)", re.sub(r"\\\(.*?\\\)", "", words))
+        in_view = re.findall(r"\\tag\{(.*?)\}", words)
+        in_view += [label.text.strip("()") for label in sheet.select(".reminder b")]
+        assert {*cited} <= {*in_view}, sheet.h2.text
 
 
 @pytest.mark.parametrize(
@@ -94,6 +151,10 @@ def test_a_planted_fault_is_found(screen, site, site_url, planted, fault):
         ("@picture draw.shares\nnotes: Ask.\n-->", "@picture is none of"),
         ("It is 0.705, not 0.7051\nnotes: Ask.\n-->", "outputs hold 0.7051"),
         ("A point\nnotes: Say 12,345.\n-->", "outputs hold 12345"),
+        ("@definition nothing\nnotes: Ask.\n-->", "0 code cells define nothing"),
+        ("A point\n@pause\nnotes: Ask.\n-->", "nothing follows a @pause"),
+        ("@pause cells\nA point\nnotes: Ask.\n-->", "no table follows"),
+        ("@pause now\nA point\nnotes: Ask.\n-->", "not before 'now'"),
         ("A point\n-->", "no 'notes:'"),
         ("A point\nnotes: Ask.", "not closed"),
         ("A --> B\nnotes: Ask.\n-->", "its lines to itself"),
@@ -105,6 +166,87 @@ def test_a_bad_slide_is_named_with_its_cause(site, tmp_path, rest, cause):
     nbformat.write(notebook, path := tmp_path / "04_softmax.ipynb")
     [fault] = write_deck(Chapter(path, site), tmp_path)
     assert fault.startswith("04_softmax.ipynb, slide 2 (Planted): ") and cause in fault
+
+
+@pytest.mark.parametrize(
+    "rows, results",
+    [
+        (r"a &= b + c && \text{by (1.1)} \\[4pt] &= d \\ &= e .", ["a = b + c = e"]),
+        (r"a &= b \\ &\le c \\ &= d", [r"a = b \le c = d"]),
+        (r"a &= b , \\ c &= d \\ & \quad + e .", ["a = b", "c = d + e"]),
+        (
+            r"a &= \begin{cases} 1 & b \\ 0 \end{cases}",
+            [r"a = \begin{cases} 1 & b \\ 0 \end{cases}"],
+        ),
+    ],
+)
+def test_a_reminder_keeps_the_results_of_a_derivation(rows, results):
+    found = displays.results(rf"\[\begin{{aligned}} {rows} \end{{aligned}} \tag{{9.9}}\]")
+    assert [" ".join(result.split()) for result in found] == results
+
+
+def test_a_definition_is_shown_without_its_neighbours(site):
+    [code] = Chapter(ROOT / "notebooks/01_perceptron.ipynb", site).find("@definition", "learn")
+    assert code.text.startswith("def learn(") and code.text.endswith("return np.array(path)")
+
+
+def test_a_vote_follows_its_section_or_names_the_missing_heading(site, tmp_path, monkeypatch):
+    write = next(one for one in bundled() if one.chapter == 4).write
+    asked = [question(4, section, vote=True)(write) for section in ["Temperature", "Nowhere"]]
+    monkeypatch.setattr(votes, "bundled", lambda: asked)
+    [fault] = write_deck(Chapter(ROOT / "notebooks/04_softmax.ipynb", site), tmp_path)
+    assert "no heading 'Nowhere'" in fault
+    titles = [title.text for title in read_page(tmp_path / "04_softmax.html").select("h2")]
+    assert titles[titles.index("Vote") - 1] == "Low and high temperatures"
+
+
+def test_a_clicker_steps_derivations_answers_and_votes_and_nothing_jumps(screen, site_url):
+    def clicks(slide, selector):
+        """How many such parts are in view at each click, until the slide turns."""
+        parts, counts, places = slide.locator(selector), [], []
+        while "present" in slide.get_attribute("class"):
+            counts.append(parts.filter(visible=True).count())
+            places.append(
+                parts.evaluate_all("(all) => all.map((e) => e.getBoundingClientRect().y)")
+            )
+            screen.keyboard.press("PageDown")
+        assert all(place == places[0] for place in places)
+        return counts
+
+    open_deck(screen, site_url, "01_perceptron")
+    # (1.9), and then (1.10), whose second line runs over two rows
+    slide = turn_to(screen, "h2:has-text('Norms multiply out')")
+    assert clicks(slide, ".equation:first-child, .equation + .equation mjx-mtr")[-3:] == [2, 4, 5]
+    assert clicks(turn_to(screen, "h2:has-text('Is there a bug?')"), ".printed") == [1, 2]
+    slide = turn_to(screen, ".question")
+    assert slide.locator("h2").inner_text().endswith("What must change?")
+    assert clicks(slide, ".title, .equation, table") == [0, 2, 3]
+
+    slide = turn_to(screen, ".vote")
+    asked = [variants(one, "slides", 1)[0] for one in bundled() if one.vote and one.chapter == 1]
+    right = slide.locator(".right").evaluate("(li) => [...li.parentNode.children].indexOf(li)")
+    assert right in [variant.right for variant in asked]
+    expect(slide.locator(".notes li").nth(right)).to_have_text(f"{LETTERS[right]}: Right.")
+    looks = "(all) => new Set(all.map((li) => getComputedStyle(li).backgroundColor)).size"
+    assert slide.locator(".options li").evaluate_all(looks) == 1
+    assert clicks(slide, ".options li, .working") == [4, 5]
+    assert slide.locator(".options li").evaluate_all(looks) == 2
+
+
+def test_a_handout_has_four_slides_to_a_page_with_every_step_and_no_answers(screen, site_url):
+    screen.add_init_script("print = () => (window.printed = true)")
+    screen.goto(f"{site_url}slides/index.html")
+    screen.get_by_role("link", name="Print a handout of 7.").click()
+    screen.wait_for_function("window.printed")
+    turn_to(screen, ".vote")
+    screen.keyboard.press("PageDown")
+    pages = len(re.findall(rb"/Type /Page\b", screen.pdf(prefer_css_page_size=True)))
+    assert pages == -(-screen.locator("section").count() // 4)
+    screen.emulate_media(media="print")
+    expect(screen.locator(".working, .notes").filter(visible=True)).to_have_count(0)
+    expect(screen.locator(".right").first).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    steps = screen.locator(".sheet:not(.vote) .fragment:not(.question)")
+    assert steps.filter(visible=True).count() == steps.count() > 10
 
 
 def test_the_chapters_pages_hold_no_slide(site):
@@ -120,6 +262,8 @@ def test_widgets_work_and_keep_their_keys(screen, site_url):
     slide.get_by_role("button", name="Reset").press("Space")
     expect(slide.locator(".dl-readout")).to_contain_text("(0.705, 0.259, 0.035)")
     expect(slide).to_contain_class("present")
+    slide.locator("[name=T]").press("Escape")
+    assert screen.evaluate("document.activeElement === document.body && !Reveal.isOverview()")
     slide.locator("[name=T]").press("PageDown")
     expect(slide).to_contain_class("past")
 
