@@ -2,6 +2,7 @@
 
 import re
 import sys
+from functools import cache
 from pathlib import Path
 
 import nbformat
@@ -13,6 +14,7 @@ from playwright.sync_api import expect
 from dlzero.questions import question
 from dlzero.questions.bank import bundled
 from dlzero.questions.variants import LETTERS, variants
+from dlzero.widgets import bridge
 from dlzero.widgets.judging.judge import find
 from run import ROOT
 
@@ -25,7 +27,7 @@ from slides.decks import write_deck  # noqa: E402
 CHAPTERS = [path.stem for path in sorted(ROOT.glob("notebooks/*.ipynb"))]
 SLIDE_FAULTS = Path(__file__).with_name("slide_faults.js").read_text("utf-8")
 SLIDE_MOVES = Path(__file__).with_name("slide_moves.js").read_text("utf-8")
-SAMPLE = ["07_backpropagation", "14_better_steps"]
+SAMPLE = ["07_backpropagation", "12_convolution", "14_better_steps"]
 SCREENS = [(1280, 720), (1024, 768)]
 
 
@@ -63,6 +65,22 @@ def deck_faults(screen):
     return [f"slide {number}: {fault}" for number, faults in slides for fault in faults]
 
 
+def use_this_python(screen, site, site_url):
+    """Answer the widgets' calls here, which spares each deck two slow starts of Pyodide."""
+
+    @cache
+    def data(asset):
+        return bridge.unpack((site / asset.removeprefix(site_url)).read_bytes()) if asset else {}
+
+    screen.expose_function("reply", lambda *call: bridge.reply(call[0], call[1], data(call[2])))
+    screen.add_init_script("""Worker = class {
+        constructor() { setTimeout(() => this.onmessage({ data: { status: "" } })) }
+        async postMessage({ id, entry, request, asset }) {
+            this.onmessage({ data: { id, reply: await reply(entry, request, asset) } });
+        }
+    }""")
+
+
 def resize(screen, width, height):
     screen.set_viewport_size({"width": width, "height": height})
     filled = "(({ width, height }) => width >= innerWidth - 1 && height >= innerHeight - 1)"
@@ -93,7 +111,8 @@ def faults_after_moves(screen):
 @pytest.mark.parametrize(
     "name", [pytest.param(n, marks=[pytest.mark.sweep] * (n not in SAMPLE)) for n in CHAPTERS]
 )
-def test_deck_is_legible_on_both_screens_and_after_every_move(screen, site_url, name):
+def test_deck_is_legible_on_both_screens_and_after_every_move(screen, site, site_url, name):
+    use_this_python(screen, site, site_url)
     screen.set_viewport_size({"width": 1280, "height": 720})
     open_deck(screen, site_url, name)
     faults = []
