@@ -23,15 +23,15 @@ def numbers(text: str) -> set[str]:
     return set(re.findall(r"\d+\.\d+|\d{3,}", text))
 
 
-def section_ends(markdown: str) -> dict[str, int]:
-    """For each heading, the last place of its section, subsections included."""
-    blanked = re.sub(r"(?s)<!--.*?-->|```.*?```", lambda found: " " * len(found[0]), markdown)
+def sections(text: str) -> dict[str, range]:
+    """The places that each heading's section covers, with its subsections."""
+    blanked = re.sub(r"(?s)<!--.*?-->|```.*?```", lambda found: " " * len(found[0]), text)
     headings = list(re.finditer(r"^(#+) (.*)", blanked, re.MULTILINE))
-    ends: dict[str, int] = {}
+    found: dict[str, range] = {}
     for n, heading in enumerate(headings, start=1):
         later = (other.start() for other in headings[n:] if len(other[1]) <= len(heading[1]))
-        ends.setdefault(heading[2], next(later, len(markdown)) - 1)
-    return ends
+        found.setdefault(heading[2], range(heading.start(), next(later, len(text))))
+    return found
 
 
 class Chapter:
@@ -40,9 +40,17 @@ class Chapter:
         self.page = read_page(self.pages / f"{self.name}.html")
         cells = nbformat.read(notebook, as_version=4).cells
         prose = [cell.source for cell in cells if cell.cell_type == "markdown"]
-        starts = accumulate((len(source) + 1 for source in prose), initial=0)
-        self.slides = [s for cell in zip(prose, starts, strict=False) for s in read_slides(*cell)]
-        self.section_ends = section_ends("\n".join(prose))
+        # The chapter as one text, in which everything has a place.
+        texts = [c.source if c.cell_type == "markdown" else f"```{c.source}```" for c in cells]
+        starts = accumulate((len(text) + 1 for text in texts), initial=0)
+        self.text = "\n".join(texts)
+        self.sections = sections(self.text)
+        self.slides = [
+            slide
+            for cell, start in zip(cells, starts, strict=False)
+            if cell.cell_type == "markdown"
+            for slide in read_slides(cell.source, start)
+        ]
         self.title = self.page.select("article h1")[0].get_text().removesuffix("#")
         shown = [cell for cell in cells if "remove-cell" not in cell.metadata.get("tags", [])]
         code = [cell.source for cell in shown if cell.cell_type == "code"]
@@ -57,6 +65,13 @@ class Chapter:
             raise SlideError(
                 f"neither the chapter's prose nor its outputs hold {', '.join(strays)}"
             )
+
+    def places_shown(self, slide: Slide) -> list[int]:
+        """Where the chapter has the equations and cells that a slide shows."""
+        text = COMMENT.sub(lambda comment: " " * len(comment[0]), self.text)
+        forms = {"@equation": r"\tag{%s}", "@output": "%s", "@figure": "%s", "@code": "%s"}
+        marks = [forms[kind] % name for kind, name in slide.parts() if kind in forms]
+        return [text.index(mark) for mark in marks if mark in text]
 
     def find_equation(self, number: str) -> Tag | None:
         chapter = number.partition(".")[0]

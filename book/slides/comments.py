@@ -22,7 +22,7 @@ class Slide:
 
     @property
     def place(self) -> int:
-        """Where it begins in the chapter's Markdown."""
+        """Where it begins in the chapter's text."""
         return self.start + self.comment.start()
 
     def check_form(self) -> None:

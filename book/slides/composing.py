@@ -90,7 +90,7 @@ def compose(slide: Slide, chapter: Chapter) -> Sheet:
 
 
 def compose_vote(question: Question, chapter: Chapter) -> Sheet:
-    if question.section not in chapter.section_ends:
+    if question.section not in chapter.sections:
         raise SlideError(f"the chapter has no heading {question.section!r}")
     [variant] = variants(question, "slides", 1)
     right = ' class="right fragment custom" data-fragment-index="1"'

@@ -7,13 +7,27 @@ from slides.chapter import Chapter
 from slides.comments import Slide
 
 
+def slides_before(vote: Question, chapter: Chapter) -> int:
+    """How many slides it takes to reach the end of the vote's section."""
+    section = chapter.sections.get(vote.section, range(len(chapter.text)))
+    count = sum(slide.place < section.stop for slide in chapter.slides)
+    # A slide's comment may stand some way after what the slide shows.
+    for number, slide in enumerate(chapter.slides[count:], start=count + 1):
+        places = chapter.places_shown(slide)
+        if any(place in section for place in places):
+            count = number
+        elif min(places, default=0) >= section.stop:
+            break
+    return count
+
+
 def with_votes(chapter: Chapter) -> list[Slide | Question]:
     """The deck in order: each vote follows the last slide of its section and subsections."""
     number = int(chapter.name.partition("_")[0])
     votes = [question for question in bundled() if question.vote and question.chapter == number]
-    places: list[tuple[float, Slide | Question]] = [(s.place, s) for s in chapter.slides]
-    places += [(chapter.section_ends.get(vote.section, float("inf")), vote) for vote in votes]
-    return [item for _, item in sorted(places, key=lambda pair: pair[0])]
+    deck: list[tuple[int, Slide | Question]] = [*enumerate(chapter.slides, start=1)]
+    deck += [(slides_before(vote, chapter), vote) for vote in votes]
+    return [item for _, item in sorted(deck, key=lambda pair: pair[0])]
 
 
 def vote_notes(variant: Variant) -> str:

@@ -44,7 +44,7 @@ function layOutExplorer(body) {
     const painted = Math.min(...scales) * (squarish.matches ? 0.8 : 1);
     return painted + (painted > 1.45 ? 0.15 : 0.01) * zoom; // small labels give up nothing to the controls
   };
-  const layouts = pictures.length > 1 ? ["abreast", "columns", "three"] : ["side", "under"];
+  const layouts = pictures.length > 1 ? ["abreast", "pictures-first", "columns", "three"] : ["side", "under"];
   const zooms = squarish.matches ? [1.45, 1.65, 1.9] : [1.2, 1.45, 1.65]; // at least 16 px on 1024 × 768 and 1280 × 720
   merit(best(layouts.flatMap((layout) => zooms.map((zoom) => [layout, zoom])), merit));
   fitWords(body.querySelector(".dl-readout"));
