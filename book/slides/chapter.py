@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 from bs4 import BeautifulSoup, Tag
 
-from slides.comments import COMMENT, PAUSE, SlideError, read_slides
+from slides.comments import COMMENT, PAUSE, Slide, SlideError, read_slides
 
 
 @cache

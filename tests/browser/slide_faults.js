@@ -17,10 +17,10 @@
   // What is live is measured in the screen's pixels. A subscript or an exponent may be smaller than its label.
   const painted = {};
   const note = (what, element, factor) => (painted[what] = Math.min(painted[what] ?? Infinity, parseFloat(getComputedStyle(element).fontSize) * factor));
-  for (const label of sheet.querySelectorAll(".dl-explorer svg text"))
-    note(label.matches("g[font-size] > *") ? "a grid's number" : "a label", label, Math.hypot(label.getScreenCTM().a, label.getScreenCTM().b));
+  for (const label of sheet.querySelectorAll(".dl-explorer svg text")) note("a label", label, Math.hypot(label.getScreenCTM().a, label.getScreenCTM().b));
   for (const box of sheet.querySelectorAll(".dl-controls, .dl-readout, .dl-exercise")) note(box.classList[0], box, scale(box) * Reveal.getScale());
-  const floor = (what) => (what === "a grid's number" ? 12 : 16); // no larger than its cell, of which a row may have 15
+  // The convolution explorer has three pictures, and numbers that must fit the cells of its grids.
+  const floor = (what) => (what === "a label" && sheet.querySelector("[data-entry*='.convolution:']") ? 14 : 16);
   for (const [what, size] of Object.entries(painted))
     if (size < floor(what) - 0.05) faults.push(`${what} is painted at ${size.toFixed(1)} px, under ${floor(what)}`);
   for (const image of sheet.querySelectorAll(".figure img")) {

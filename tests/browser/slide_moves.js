@@ -5,7 +5,8 @@ async (form, look) => {
   const faults = new Set();
   async function move(act) {
     act();
-    while (form.ariaBusy === "true") await new Promise((next) => setTimeout(next, 5));
+    do await new Promise((next) => setTimeout(next, 2));
+    while (form.ariaBusy === "true");
     if (form.closest(".dl-failed")) faults.add(form.querySelector(".dl-status").textContent);
     for (const fault of look()) faults.add(fault);
   }

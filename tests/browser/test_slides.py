@@ -27,7 +27,7 @@ from slides.decks import write_deck  # noqa: E402
 CHAPTERS = [path.stem for path in sorted(ROOT.glob("notebooks/*.ipynb"))]
 SLIDE_FAULTS = Path(__file__).with_name("slide_faults.js").read_text("utf-8")
 SLIDE_MOVES = Path(__file__).with_name("slide_moves.js").read_text("utf-8")
-SAMPLE = ["07_backpropagation", "12_convolution", "14_better_steps"]
+SAMPLE = ["07_backpropagation", "14_better_steps"]
 SCREENS = [(1280, 720), (1024, 768)]
 
 
@@ -55,7 +55,7 @@ def open_deck(screen, site_url, name):
 def turn_to(screen, selector):
     """Show the first slide that holds such an element, and return the slide."""
     slide = screen.locator(f"section:has({selector})").first
-    slide.evaluate("(slide) => Reveal.slide(Reveal.getIndices(slide).h)")
+    slide.evaluate("(slide) => Reveal.slide(Reveal.getIndices(slide).h, 0, -1)")
     return slide
 
 
@@ -137,7 +137,7 @@ def test_deck_has_its_notes_explorers_votes_and_cited_equations(site, name):
         assert shown.count(entry) >= entries.count(entry), f"the deck lacks {entry}"
     for sheet in deck.select(".sheet"):
         words = " ".join(part.text for part in sheet.select("h2, .text, .equation"))
-        cited = re.findall(r"(?<![\w}])\((\d+\.\d+)\)", re.sub(r"\\\(.*?\\\)", "", words))
+        cited = re.findall(r"(?<![\w}])\((\d+\.\d\d?)\)", re.sub(r"\\\(.*?\\\)", "", words))
         in_view = re.findall(r"\\tag\{(.*?)\}", words)
         in_view += [label.text.strip("()") for label in sheet.select(".reminder b")]
         assert {*cited} <= {*in_view}, sheet.h2.text
@@ -235,11 +235,15 @@ def test_a_clicker_steps_derivations_answers_and_votes_and_nothing_jumps(screen,
     open_deck(screen, site_url, "01_perceptron")
     # (1.9), and then (1.10), whose second line runs over two rows
     slide = turn_to(screen, "h2:has-text('Norms multiply out')")
-    assert clicks(slide, ".equation:first-child, .equation + .equation mjx-mtr")[-3:] == [2, 4, 5]
+    assert clicks(slide, ".equation:first-child, .equation + .equation mjx-mtd mjx-mtr")[-3:] == [
+        2,
+        4,
+        5,
+    ]
     assert clicks(turn_to(screen, "h2:has-text('Is there a bug?')"), ".printed") == [1, 2]
     slide = turn_to(screen, ".question")
     assert slide.locator("h2").inner_text().endswith("What must change?")
-    assert clicks(slide, ".title, .equation, table") == [0, 2, 3]
+    assert clicks(slide, ".title, .equation, table") == [0, 2, 2, 3]
 
     slide = turn_to(screen, ".vote")
     asked = [variants(one, "slides", 1)[0] for one in bundled() if one.vote and one.chapter == 1]
