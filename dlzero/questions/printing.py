@@ -8,7 +8,7 @@ def num(value: ArrayLike, places: int = 3) -> str:
     """LaTeX for a number, a list of numbers or a matrix, rounded to so many decimal places."""
     array = np.asarray(value, dtype=np.float64)
     if array.ndim == 1:
-        return "(" + r",\ ".join(num(one, places) for one in array) + ")"
+        return "(" + ", ".join(num(one, places) for one in array) + ")"
     if array.ndim > 1:
         rows = (" & ".join(num(one, places) for one in row) for row in array)
         return r"\begin{bmatrix} " + r" \\ ".join(rows) + r" \end{bmatrix}"

@@ -51,6 +51,6 @@ def test_a_faulty_question_is_named(changes, message):
 
 def test_numbers_print_as_people_write_them():
     values = [2.0, -1e-9, 0.0625, -0.0625, 1200, 123456, 0.1 + 0.2, [1, -0.5]]
-    printed = ["2", "0", "0.063", "-0.063", "1200", "123{,}456", "0.3", r"(1,\ -0.5)"]
+    printed = ["2", "0", "0.063", "-0.063", "1200", "123{,}456", "0.3", "(1, -0.5)"]
     assert [num(value) for value in values] == printed
     assert (num(100, 0), signed(-2), signed(2)) == ("100", "(-2)", "2")

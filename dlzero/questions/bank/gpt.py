@@ -79,7 +79,7 @@ def gradients_of_a_larger_input(draw: Draw) -> Ask:
     dx = LARGE * layer.backward(np.array([[of_gamma, of_gamma - 2 * old, 0, 0]]))  # old, if k is 1
     return Ask(
         r"A layer norm with the scales $\gamma_j$ reads one vector $\mathbf{x}$. Its backward pass "
-        rf"gives $(\partial E / \partial x_1,\ \partial E / \partial \gamma_1) = "
+        rf"gives $(\partial E / \partial x_1, \partial E / \partial \gamma_1) = "
         rf"{num([old, of_gamma])}$. We repeat both passes with ${k} \mathbf{{x}}$ as the input, "
         r"and the same upstream gradient. What are the two gradients now? Ignore $\varepsilon$.",
         answer=[dx[0, 0], layer.grads["gamma"][0]],

@@ -131,7 +131,7 @@ def hessian_of_a_bowl(draw: Draw) -> Ask:
             ),
         },
         working=rf"""
-            The gradient is $({2 * a} w_1 {b:+} w_2,\ {b} w_1 + {2 * c} w_2)$. Row $i$ of the
+            The gradient is $({2 * a} w_1 {b:+} w_2, {b} w_1 + {2 * c} w_2)$. Row $i$ of the
             Hessian holds the derivatives of its entry $i$: ${num([[2 * a, b], [b, 2 * c]])}$.
             """,
     )

@@ -64,7 +64,7 @@ def one_neuron_for_two_classes(draw: Draw) -> Ask:
         working=rf"""
             With two classes, softmax is the sigmoid of the gap:
             $y_{k + 1} = \sigma(u_{k + 1} - u_{2 - k})$. So $(w, b)
-            = ({own[0]} - {signed(rival[0])},\ {own[1]} - {signed(rival[1])}) = {num(own - rival)}$.
+            = ({own[0]} - {signed(rival[0])}, {own[1]} - {signed(rival[1])}) = {num(own - rival)}$.
             """,
     )
 
@@ -144,7 +144,7 @@ def divide_by_which_total(draw: Draw) -> Ask:
         },
         working=rf"""
             The sum is `{total.tolist()}`, so broadcasting divides each entry by {words}. The first
-            row is $({a}/{left},\ {b}/{right})$, or ${num([a / left, b / right], 2)}$.
+            row is $({a}/{left}, {b}/{right})$, or ${num([a / left, b / right], 2)}$.
             """,
         places=2,
     )
