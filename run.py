@@ -34,7 +34,7 @@ def call(python: Path, *arguments: str) -> None:
     """Run Python in the project's folder, and stop if it fails."""
     command = " ".join(["python", *arguments])
     print(f"\n> {command}", flush=True)
-    environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONUTF8": "1"}  # lab.py says why
+    environment = {**os.environ, "PYTHONUTF8": "1"}
     if subprocess.call([python, *arguments], cwd=ROOT, env=environment):
         sys.exit(f"Failed: {command}")
 

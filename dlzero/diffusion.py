@@ -21,6 +21,7 @@ from dlzero.losses import SquaredError
 from dlzero.optimizers import Adam, Optimizer
 from dlzero.schedules import one_cycle
 from dlzero.sequential import Sequential
+from dlzero.threads import borrowed
 from dlzero.training.loop import train
 from dlzero.training.progress import Progress
 from dlzero.training.watching import Callback
@@ -100,7 +101,7 @@ class Denoiser(Sequential):
         check_lengths(len(x), y)
         total = self.ITERATIONS if iterations is None else check_count(iterations, "iterations")
         steps = train(self, self._noisy_batches(as_rows(x), _one_axis(y)), total, _check_loss)
-        with Progress(total, progress) as bar:
+        with Progress(total, progress) as bar, borrowed():
             for done, (loss, _, _) in enumerate(steps, start=1):
                 self.history["loss"].append(loss)
                 bar.show(done, loss)

@@ -16,6 +16,7 @@ from dlzero.optimizers import Optimizer
 from dlzero.parameters import parameters
 from dlzero.summary import summary
 from dlzero.targets import Targets
+from dlzero.threads import borrowed
 
 
 class Model(Chain):
@@ -33,6 +34,7 @@ class Model(Chain):
         self.columns: tuple[str, ...] = ()  # their names, if x was a DataFrame
         self.one_at_a_time = _Lock()  # layers keep their input, so threads must take turns
 
+    @borrowed()
     def gradient(self, x: np.ndarray, y: ArrayLike, training: bool = False) -> float:
         """Backpropagation: fill every layer's ``grads`` for one batch, and return its loss."""
         checked_layers(self.layers)
@@ -144,7 +146,7 @@ class Model(Chain):
         """The last layer's output, a batch at a time."""
         for batch in in_batches(x, size) if size else self.in_batches(x):
             try:
-                with np.errstate(all="ignore"), self.one_at_a_time.lock:
+                with np.errstate(all="ignore"), self.one_at_a_time.lock, borrowed():
                     u = self.forward(batch)
             except ValueError as error:
                 raise ValueError(f"{error}, in a batch from x of shape {x.shape}") from error
@@ -157,7 +159,7 @@ class Model(Chain):
 
     def mean_loss(self, x: np.ndarray, d: np.ndarray) -> float:
         batches = zip(self.in_batches(x), self.in_batches(d, like=x), strict=True)
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), borrowed():
             return sum(len(t) * self.loss.forward(self.forward(b), t) for b, t in batches) / len(x)
 
     def checked_samples(self, x: ArrayLike) -> np.ndarray:

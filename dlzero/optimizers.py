@@ -7,6 +7,7 @@ from numbers import Real
 import numpy as np
 
 from dlzero.checks import check_between
+from dlzero.cores import by_rows
 from dlzero.layers.base import Layer
 from dlzero.parameters import parameters
 from dlzero.schedules import linear_decay
@@ -131,12 +132,17 @@ class Adam(Optimizer):
 
     def direction(self, gradient: np.ndarray, memory: dict) -> np.ndarray:
         m, v = _kept(memory, gradient, "m", "v")
-        t = memory["t"]  # the number of this step, from 1
-        m += (1 - self.BETA_1) * (gradient - m)  # (14.7)
-        v += (1 - self.BETA_2) * (gradient**2 - v)
-        m_hat = m / (1 - self.BETA_1**t)  # (14.9)
-        v_hat = v / (1 - self.BETA_2**t)
-        return m_hat / (np.sqrt(v_hat) + TINY)  # (14.10)
+        t, direction = memory["t"], np.empty_like(m)  # t is the number of this step, from 1
+
+        def update(gradient: np.ndarray, m: np.ndarray, v: np.ndarray, out: np.ndarray) -> None:
+            m += (1 - self.BETA_1) * (gradient - m)  # (14.7)
+            v += (1 - self.BETA_2) * (gradient**2 - v)
+            m_hat = m / (1 - self.BETA_1**t)  # (14.9)
+            v_hat = v / (1 - self.BETA_2**t)
+            np.divide(m_hat, np.sqrt(v_hat) + TINY, out=out)  # (14.10)
+
+        by_rows(update, np.asarray(gradient), m, v, direction)
+        return direction
 
 
 def _kept(memory: dict, gradient: np.ndarray, *names: str) -> list[np.ndarray]:
@@ -153,10 +159,12 @@ def _kept(memory: dict, gradient: np.ndarray, *names: str) -> list[np.ndarray]:
 
 def _clipped(gradients: list[np.ndarray], limit: float) -> list[np.ndarray]:
     """The gradients, all scaled by one factor so that their joint norm is at most the limit."""
-    largest = max((float(np.abs(g).max(initial=0)) for g in gradients), default=0)
-    if not 0 < largest < math.inf:
+    with np.errstate(over="ignore"):
+        norm = math.hypot(*map(np.linalg.norm, gradients))
+    if norm == math.inf:  # in units of the largest entry, no square can overflow
+        largest = max(float(np.abs(g).max(initial=0)) for g in gradients)
+        gradients = [g / largest for g in gradients] if largest < math.inf else gradients
+        norm = math.hypot(*map(np.linalg.norm, gradients))
+    elif norm <= limit:
         return gradients
-    # In units of the largest entry, no square can overflow.
-    shrunk = [g / largest for g in gradients]
-    norm = math.hypot(*(np.linalg.norm(g) for g in shrunk))
-    return [g * (limit / norm) for g in shrunk] if norm * largest > limit else gradients
+    return [g * (limit / norm) for g in gradients] if math.isfinite(norm) else gradients

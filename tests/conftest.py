@@ -6,6 +6,9 @@ import pytest
 from hypothesis import settings
 
 from dlzero.pretrained.source import Source
+from dlzero.threads import borrow_for_good
+
+borrow_for_good()  # test files run side by side
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")

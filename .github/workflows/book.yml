@@ -44,8 +44,6 @@ jobs:
     defaults:
       run:
         shell: bash # PowerShell would go on after a command that fails
-    env:
-      OPENBLAS_NUM_THREADS: "1"
     steps:
       - uses: actions/checkout@v7
         with:

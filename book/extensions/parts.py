@@ -20,7 +20,7 @@ class Part(NamedTuple):
 # A part is a folder or a file, less any part inside it.
 PARTS = {
     "datasets": Part(True, lazy="chardet openpyxl PIL"),
-    CORE: Part(True, lazy="regex sklearn tqdm"),
+    CORE: Part(True, lazy="regex sklearn threadpoolctl tqdm"),
     "pretrained": Part(True, "datasets", lazy="huggingface_hub safetensors PIL"),
     "__init__": Part(True, "pretrained"),  # what `import dlzero as dl` gives
     "formulas": Part(True, libraries="lark"),

@@ -51,9 +51,6 @@ def open_lab(folder: Path) -> int:
     place = copy_chapters(folder)
     first = place.relative_to(folder) / chapters()[0].name
     print(f"The chapters are in {place.resolve()}", flush=True)
-    # A second thread gains the chapters little, and when another program takes a core, NumPy's
-    # threads wait on each other and a cell can take a hundred times as long.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = [
         f"--ServerApp.root_dir={folder.resolve()}",
         f"--LabApp.default_url=/lab/tree/{first.as_posix()}",

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from dlzero.checks import as_floats
+from dlzero.cores import by_rows
 from dlzero.functions import relu, sigmoid
 from dlzero.layers.base import Layer
 
@@ -52,11 +53,22 @@ class GELU(Layer):
     B = 0.044715 * A
 
     def forward(self, x: np.ndarray, training: bool = False) -> np.ndarray:
-        self.u = u = as_floats(x, "u")
-        self.Phi = (np.tanh((u * u * self.B + self.A) * u) + 1) * 0.5  # u**3 is far slower
-        return self.noted(u * self.Phi)
+        self.u = as_floats(x, "u")
+        self.Phi, z = np.empty_like(self.u), np.empty_like(self.u)
+        by_rows(self._bend, self.u, self.Phi, z)
+        return self.noted(z)
+
+    def _bend(self, u: np.ndarray, Phi: np.ndarray, z: np.ndarray) -> None:
+        with np.errstate(over="ignore"):  # (1 + tanh v) / 2 is σ(2v), and exp is quicker
+            np.divide(1, np.exp((u * u * (-2 * self.B) - 2 * self.A) * u) + 1, out=Phi)
+        np.multiply(u, Phi, out=z)
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
-        G, u, Phi = self.checked_dout(dout), self.u, self.Phi
+        G = self.checked_dout(dout)
+        du = np.empty_like(G, np.result_type(G, self.u))
+        by_rows(self._go_back, self.u, self.Phi, G, du)
+        return du
+
+    def _go_back(self, u: np.ndarray, Phi: np.ndarray, G: np.ndarray, du: np.ndarray) -> None:
         dPhi = (u * u * (6 * self.B) + 2 * self.A) * Phi * (1 - Phi)
-        return (dPhi * u + Phi) * G  # (22.8)
+        np.multiply(dPhi * u + Phi, G, out=du)  # (22.8)

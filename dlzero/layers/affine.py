@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from dlzero.checks import Seed, check_count
+from dlzero.cores import product
 from dlzero.layers.base import Layer
 
 
@@ -24,13 +25,14 @@ class Affine(Layer):
     def forward(self, x: np.ndarray, training: bool = False) -> np.ndarray:
         self.z = self.checked_input(x, "N", self.n_in)
         W, b = self.params["W"], self.params["b"]
-        return self.noted(self.z @ W.T + b)  # (2.19)
+        return self.noted(product(self.z, W.T) + b)  # (2.19); product(A, B) is A @ B
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
         delta = self.checked_dout(dout)
         self.fill_grads(delta)
-        return delta @ self.params["W"]  # (7.23)
+        # Laid out in memory as z is, which spares the image layers a copy.
+        return product(delta, self.params["W"], out=np.empty_like(self.z))  # (7.23)
 
     def fill_grads(self, delta: np.ndarray) -> None:
-        self.grads["W"] = delta.T @ self.z  # (7.24); the loss has already divided by N
+        self.grads["W"] = product(delta.T, self.z)  # (7.24); the loss has already divided by N
         self.grads["b"] = delta.sum(axis=0)  # (7.24)

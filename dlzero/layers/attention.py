@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from dlzero.checks import Seed, as_generator, check_count
+from dlzero.cores import by_rows
 from dlzero.functions import softmax
 from dlzero.layers.base import Layer
 from dlzero.layers.readout import SequenceAffine
@@ -44,35 +45,44 @@ class SelfAttention(Layer):
         x = self.checked_input(x, "N", "P", self.width)
         if x.shape[1] == 0:
             raise ValueError(f"{self} expected at least one position, got shape {x.shape}")
-        Z, H = self._split_heads(self.qkv.forward(x)), self.heads
-        Q, K, V = Z[:, :H], Z[:, H : 2 * H], Z[:, 2 * H :]  # each (N, H, P, d)
+        Q, K, V = self._thirds(self.qkv.forward(x))
         if self.cache is not None:
             K, V = _extended(self.cache, "K", K), _extended(self.cache, "V", V)
-        S = Q @ K.mT / math.sqrt(self.d)  # (21.6)
-        if self.causal and x.shape[1] > 1:  # a lone query is the last, and may see every key
-            S += _mask(Q.shape[2], K.shape[2], S.dtype)  # (21.8)
-        A = softmax(S)  # (21.6)
+        A, Z = np.empty((*Q.shape[:3], K.shape[2]), Q.dtype), np.empty(x.shape, Q.dtype)
+        by_rows(self._attend, Q, K, V, A, self._heads(Z))
         self.Q, self.K, self.V, self.weights = Q, K, V, A
-        return self.noted(self.out.forward(self._join_heads(A @ V)))
+        return self.noted(self.out.forward(Z))
+
+    def _attend(self, *arrays: np.ndarray) -> None:
+        Q, K, V, A, Z = arrays
+        S = Q @ K.mT / math.sqrt(self.d)  # (21.6)
+        if self.causal and Q.shape[2] > 1:  # a lone query is the last, and may see every key
+            S += _mask(Q.shape[2], K.shape[2], S.dtype)  # (21.8)
+        A[:] = softmax(S)  # (21.6)
+        Z[:] = A @ V
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
-        G = self._split_heads(self.out.backward(self.checked_dout(dout)))
-        Q, K, V, A = self.Q, self.K, self.V, self.weights
-        dV = A.mT @ G  # (21.9)
-        dA = G @ V.mT  # (21.10)
-        dS = A * (dA - (A * dA).sum(axis=-1, keepdims=True))  # (21.14); 0 where the mask made A 0
-        dQ = dS @ K / math.sqrt(self.d)  # (21.15)
-        dK = dS.mT @ Q / math.sqrt(self.d)  # (21.16)
-        return self.qkv.backward(self._join_heads(np.concatenate([dQ, dK, dV], axis=1)))
+        G = self._heads(self.out.backward(self.checked_dout(dout)))
+        dqkv = np.empty((len(G), G.shape[2], 3 * self.width), G.dtype)
+        by_rows(self._go_back, self.Q, self.K, self.V, self.weights, G, *self._thirds(dqkv))
+        return self.qkv.backward(dqkv)
 
-    def _split_heads(self, x: np.ndarray) -> np.ndarray:
-        """(N, P, H × d) gives (N, H, P, d)."""
+    def _go_back(self, *arrays: np.ndarray) -> None:
+        Q, K, V, A, G, dQ, dK, dV = arrays
+        dV[:] = A.mT @ G  # (21.9)
+        dA = G @ V.mT  # (21.10)
+        dS = (dA - np.vecdot(A, dA)[..., None]) * A  # (21.14); 0 where the mask made A 0
+        dQ[:] = dS @ K / math.sqrt(self.d)  # (21.15)
+        dK[:] = dS.mT @ Q / math.sqrt(self.d)  # (21.16)
+
+    def _heads(self, x: np.ndarray) -> np.ndarray:
+        """(N, P, H × d) as a view (N, H, P, d). Writing to it joins the heads."""
         return x.reshape(*x.shape[:2], x.shape[2] // self.d, self.d).swapaxes(1, 2)
 
-    def _join_heads(self, x: np.ndarray) -> np.ndarray:
-        """(N, H, P, d) gives (N, P, H × d)."""
-        N, H, P, d = x.shape
-        return x.swapaxes(1, 2).reshape(N, P, H * d)
+    def _thirds(self, qkv: np.ndarray) -> tuple[np.ndarray, ...]:
+        """(N, P, 3 × width) as three views (N, H, P, d)."""
+        heads, H = self._heads(qkv), self.heads
+        return heads[:, :H], heads[:, H : 2 * H], heads[:, 2 * H :]
 
 
 def _mask(queries: int, keys: int, dtype: np.dtype) -> np.ndarray:

@@ -4,7 +4,9 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from dlzero.checks import as_floats, check_count, check_float_type
+from dlzero.cores import parts
 from dlzero.layers.moments import MeasuredLayer, Moments
+from dlzero.threads import each
 
 
 class BatchNorm(MeasuredLayer):
@@ -33,31 +35,48 @@ class BatchNorm(MeasuredLayer):
         rows = self._rows(x)
         count = rows.shape[1]
         self.by_batch = (training or self.moments is not None) and count > 1
-        mean = rows.mean(axis=1) if self.by_batch else self.state["mean"]
-        self.centred = rows - mean[:, None]
-        var = np.vecdot(self.centred, self.centred) / count if self.by_batch else self.state["var"]
-        if self.moments is not None:
-            self.moments.add(rows.T)
+        gamma, beta = self.params["gamma"], self.params["beta"]
+        mean, var = (self.state[name].astype(rows.dtype) for name in ("mean", "var"))
+        self.centred, self.sd, out = np.empty_like(rows), np.empty_like(gamma), np.empty_like(rows)
+
+        def standardize(c: slice) -> None:  # these channels
+            if self.by_batch:
+                mean[c] = rows[c].mean(axis=1)
+            centred = np.subtract(rows[c], mean[c, None], out=self.centred[c])
+            if self.by_batch:
+                var[c] = np.vecdot(centred, centred) / count
+            self.sd[c] = np.sqrt(var[c] + self.TINY)  # (16.1) in training, (16.13) otherwise
+            np.multiply(centred, (gamma[c] / self.sd[c])[:, None], out=out[c])
+            out[c] += beta[c, None]
+
+        each(standardize, parts(self.channels, rows.size))
+        if self.moments is not None and count == 1:
+            self.moments.merge(rows[:, 0], 0 * var, count)
+        elif self.moments is not None:
+            self.moments.merge(mean, var, count)
         elif self.by_batch:
             self._remember(mean, var * (count / (count - 1)), count)  # (16.21)
-        self.sd = np.sqrt(var + self.TINY)  # (16.1) in training, (16.13) otherwise
-        out = self.centred * (self.params["gamma"] / self.sd)[:, None]
-        out += self.params["beta"][:, None]
         return self.noted(self._batch(out, x.shape))
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
         dout = self.checked_dout(dout)
-        rows = self._rows(dout)
-        self.grads["beta"] = rows.sum(axis=1)  # (16.6)
-        self.grads["gamma"] = np.vecdot(rows, self.centred) / self.sd
-        if self.by_batch:  # each value also moved the variance and the mean, (16.10)
-            count = rows.shape[1]
-            dx = self.centred * (-self.grads["gamma"] / self.sd / count)[:, None]
-            dx -= (self.grads["beta"] / count)[:, None]
-            dx += rows
-        else:
-            dx = rows.copy()
-        dx *= (self.params["gamma"] / self.sd)[:, None]
+        G, gamma, sd, centred = self._rows(dout), self.params["gamma"], self.sd, self.centred
+        count = G.shape[1]
+        dx, dgamma, dbeta = np.empty_like(centred), np.empty_like(gamma), np.empty_like(gamma)
+
+        def go_back(c: slice) -> None:
+            dbeta[c] = G[c].sum(axis=1)  # (16.6)
+            dgamma[c] = np.vecdot(G[c], centred[c]) / sd[c]
+            if self.by_batch:  # each value also moved the variance and the mean, (16.10)
+                np.multiply(centred[c], (-dgamma[c] / sd[c] / count)[:, None], out=dx[c])
+                dx[c] -= (dbeta[c] / count)[:, None]
+                dx[c] += G[c]
+            else:
+                dx[c] = G[c]
+            dx[c] *= (gamma[c] / sd[c])[:, None]
+
+        each(go_back, parts(self.channels, G.size))
+        self.grads["gamma"], self.grads["beta"] = dgamma, dbeta
         return self._batch(dx, dout.shape)
 
     def forget(self) -> None:

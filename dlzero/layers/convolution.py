@@ -2,6 +2,7 @@
 
 All the windows of a batch would fill tens of megabytes. Those of one row stay in the processor's
 cache between being copied and being multiplied, and are cheaper to copy again than to keep.
+The rows are also the jobs that the cores share.
 """
 
 import numpy as np
@@ -9,7 +10,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike
 
 from dlzero.checks import Seed, check_count
+from dlzero.cores import parts, product
 from dlzero.layers.windows import WindowLayer, batch_first, batch_last
+from dlzero.threads import each
+
+CACHED = 2**19  # numbers. Short rows are taken a few at a time, up to this
 
 
 class Convolution(WindowLayer):
@@ -37,40 +42,63 @@ class Convolution(WindowLayer):
 
     def forward(self, x: np.ndarray, training: bool = False) -> np.ndarray:
         self.padded = self.pad_images(self.checked_input(x, "N", self.c_in, "H", "W"))
-        W = self.params["W"].reshape(self.c_out, -1)  # one filter to a row
+        W, b = self._filters(), self.params["b"][:, None]
         windows = self._windows(self.padded)
         u = np.empty((self.c_out, *windows.shape[3:]), W.dtype)  # (c_out, H_out, W_out, N)
-        for i, u_row in enumerate(self._rows(u)):
-            columns = windows[:, :, :, i].reshape(W.shape[1], -1)  # im2col, (12.10), transposed
-            np.add(W @ columns, self.params["b"][:, None], out=u_row)  # (12.11)
+        bands = self._bands(u)
+        multiply = np.matmul if len(bands) > 1 else product  # a lone job shares its product
+
+        def fill(rows: slice) -> None:
+            columns = windows[:, :, :, rows].reshape(W.shape[1], -1)  # im2col, (12.10), transposed
+            u_rows = u[:, rows].reshape(self.c_out, -1)
+            multiply(W, columns, out=u_rows)  # (12.11)
+            u_rows += b
+
+        each(fill, bands)
         return self.noted(batch_first(u))
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
         dout = self.checked_dout(dout)
         self.fill_grads(dout)
-        W = self.params["W"].reshape(self.c_out, -1)
-        dpadded = np.zeros_like(self.padded)
-        dwindows = self._windows(dpadded)
-        for i, delta in enumerate(self._rows(batch_last(dout))):
-            dcolumns = (W.T @ delta).reshape(dwindows[:, :, :, i].shape)  # (12.17)
-            for place in range(self.size):  # apart, since the windows of one row overlap
-                dwindows[:, :, place, i] += dcolumns[:, :, place]  # col2im, (12.24)
+        deltas, dpadded = batch_last(dout), np.empty_like(self.padded)
+
+        def fill(channels: slice) -> None:
+            dpadded[channels] = 0
+            W, dwindows = self._filters(channels), self._windows(dpadded[channels])
+            for i in range(deltas.shape[1]):
+                dcolumns = W.T @ deltas[:, i].reshape(self.c_out, -1)  # (12.17)
+                dcolumns = dcolumns.reshape(dwindows[:, :, :, i].shape)
+                for place in range(self.size):  # apart, since the windows of one row overlap
+                    dwindows[:, :, place, i] += dcolumns[:, :, place]  # col2im, (12.24)
+
+        each(fill, parts(self.c_in, deltas.size + dpadded.size, least=8))
         return self.crop_images(dpadded)
 
     def fill_grads(self, dout: np.ndarray) -> None:
-        windows, deltas = self._windows(self.padded), self._rows(batch_last(dout))
-        dW = sum(  # (12.17), transposed: with the taller matrix first, the product is faster
-            windows[:, :, :, i].reshape(self.c_in * self.size**2, -1) @ delta.T
-            for i, delta in enumerate(deltas)
-        )
-        self.grads["W"] = np.transpose(dW).reshape(self.params["W"].shape)
-        self.grads["b"] = deltas.sum(axis=(0, 2))  # (12.16)
+        windows, deltas = self._windows(self.padded), batch_last(dout)
+
+        def terms(rows: slice) -> tuple[np.ndarray, np.ndarray]:
+            columns = windows[:, :, :, rows].reshape(self.c_in * self.size**2, -1)
+            delta = deltas[:, rows].reshape(self.c_out, -1)
+            # (12.17), transposed, since the taller matrix first is faster; and (12.16)
+            return columns @ delta.T, np.einsum("kn->k", delta)
+
+        dW, db = zip(*each(terms, self._bands(deltas)), strict=True)
+        self.grads["W"] = np.transpose(sum(dW)).reshape(self.params["W"].shape)
+        self.grads["b"] = np.sum(db, axis=0)
+
+    def _filters(self, channels: slice = slice(None)) -> np.ndarray:
+        """One filter to a row."""
+        return self.params["W"][:, channels].reshape(self.c_out, -1)
 
     def _windows(self, padded: np.ndarray) -> np.ndarray:
         """Every window, as a view (c_in, size, size, H_out, W_out, N) of ``padded``."""
         every = sliding_window_view(padded, (self.size, self.size), axis=(1, 2), writeable=True)
         return every[:, :: self.stride, :: self.stride].transpose(0, 4, 5, 1, 2, 3)
 
-    def _rows(self, maps: np.ndarray) -> np.ndarray:
-        """(c_out, H_out, W_out, N) as a view (H_out, c_out, W_out N): a matrix for each row."""
-        return maps.reshape(self.c_out, maps.shape[1], -1).transpose(1, 0, 2)
+    def _bands(self, maps: np.ndarray) -> list[slice]:
+        """The rows of (c_out, H_out, W_out, N), one or a few at a time."""
+        _, height, width, count = maps.shape
+        in_a_row = (self.c_in * self.size**2 + self.c_out) * width * count
+        step = max(1, CACHED // max(1, in_a_row))
+        return [slice(row, row + step) for row in range(0, height, step)]

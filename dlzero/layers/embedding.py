@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from dlzero.checks import Seed, as_tokens, check_count, check_float_type
+from dlzero.cores import product
 from dlzero.initializers import BLANK, box_muller
 from dlzero.layers.base import Layer
 
@@ -72,10 +73,11 @@ class Unembedding(Table):
     def forward(self, x: np.ndarray, training: bool = False) -> np.ndarray:
         x = self.checked_input(x, "N", "P", self.width)
         self.z = x.reshape(-1, self.width)  # each position counts as a sample
-        u = self.z @ self.params["W"].T  # (22.10)
+        u = product(self.z, self.params["W"].T)  # (22.10)
         return self.noted(u.reshape(*x.shape[:2], self.count))
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
         delta = self.checked_dout(dout).reshape(-1, self.count)
-        self.grads["W"] = delta.T @ self.z  # the first term of (22.11)
-        return (delta @ self.params["W"]).reshape(*np.shape(dout)[:2], self.width)  # (7.23)
+        self.grads["W"] = product(delta.T, self.z)  # the first term of (22.11)
+        dx = product(delta, self.params["W"])  # (7.23)
+        return dx.reshape(*np.shape(dout)[:2], self.width)

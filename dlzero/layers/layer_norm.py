@@ -26,7 +26,7 @@ class LayerNorm(Layer):
     def forward(self, x: np.ndarray, training: bool = False) -> np.ndarray:
         x = self.checked_input(x, "N", *["P"] * (np.ndim(x) - 2), self.width)
         centred = x - _mean(x)
-        self.s = np.sqrt(_mean(centred * centred) + EPSILON)
+        self.s = np.sqrt(_mean(centred, centred) + EPSILON)
         self.x_hat = centred / self.s
         return self.noted(self.params["gamma"] * self.x_hat + self.params["beta"])  # (22.1)
 
@@ -35,9 +35,10 @@ class LayerNorm(Layer):
         self.grads["gamma"] = (G * x_hat).reshape(-1, self.width).sum(axis=0)
         self.grads["beta"] = G.reshape(-1, self.width).sum(axis=0)
         G_hat = G * self.params["gamma"]  # the gradient at x_hat, (22.2)
-        return (G_hat - _mean(G_hat) - x_hat * _mean(G_hat * x_hat)) / self.s  # (22.6)
+        return (G_hat - _mean(G_hat) - x_hat * _mean(G_hat, x_hat)) / self.s  # (22.6)
 
 
-def _mean(x: np.ndarray) -> np.ndarray:
-    """``x.mean(axis=-1, keepdims=True)``, without the overhead that slows a GPT's writing."""
-    return np.add.reduce(x, axis=-1, keepdims=True) / x.shape[-1]
+def _mean(x: np.ndarray, times: np.ndarray | None = None) -> np.ndarray:
+    """``(x * times).mean(axis=-1, keepdims=True)``, as a dot product, which is far quicker."""
+    times = np.ones(x.shape[-1], x.dtype) if times is None else times
+    return np.vecdot(x, times)[..., None] / x.shape[-1]

@@ -10,17 +10,21 @@ class Moments:
 
     def __init__(self) -> None:
         self.count = self.batches = 0
+        self.origin = self.offset = self.variance = np.zeros(1)  # until a batch gives the columns
 
     def add(self, x: np.ndarray) -> "Moments":
         if not self.count:
             self.origin = x[0].astype(np.float64)
-            self.offset = self.variance = np.zeros_like(self.origin)
         offsets = x - self.origin  # small even when x is huge, and exactly 0 in a constant column
         mean = offsets.mean(axis=0)  # (8.4)
-        offsets -= mean  # in place, since a batch of feature maps is large
+        offsets -= mean  # in place, since a batch may be large
         variance = np.square(offsets, out=offsets).mean(axis=0)  # (8.5)
-        self.count, self.batches = self.count + len(x), self.batches + 1
-        share, gap = len(x) / self.count, mean - self.offset
+        return self.merge(mean, variance, len(x))
+
+    def merge(self, mean: np.ndarray, variance: np.ndarray, count: int) -> "Moments":
+        """Add a batch of ``count`` rows whose own variance, and mean less ``origin``, are known."""
+        self.count, self.batches = self.count + count, self.batches + 1
+        share, gap = count / self.count, mean - self.offset
         # The spread within the old rows, within the new ones, and between the two groups.
         self.variance = (1 - share) * (self.variance + share * gap**2) + share * variance
         self.offset = self.offset + share * gap

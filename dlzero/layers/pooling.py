@@ -4,6 +4,7 @@ from functools import reduce
 
 import numpy as np
 
+from dlzero.cores import by_rows
 from dlzero.layers.base import Layer
 from dlzero.layers.windows import WindowLayer, batch_first, batch_last
 
@@ -24,21 +25,31 @@ class MaxPooling(Pooling):
 
     def forward(self, x: np.ndarray, training: bool = False) -> np.ndarray:
         self.padded = self.pad_images(self.checked_input(x, "N", "C", "H", "W"), fill=-np.inf)
-        self.largest = reduce(np.maximum, self.views(self.padded))
+        self.largest = np.empty_like(self.views(self.padded)[0])
+        by_rows(self._find_largest, self.padded, self.largest)
         return self.noted(batch_first(self.largest))
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
-        dout = batch_last(self.checked_dout(dout))
+        dout, dpadded = batch_last(self.checked_dout(dout)), np.empty_like(self.padded)
+        by_rows(self._pay_winners, self.padded, self.largest, dout, dpadded)
+        return self.crop_images(dpadded)
+
+    def _find_largest(self, padded: np.ndarray, largest: np.ndarray) -> None:
+        largest[:] = reduce(np.maximum, self.views(padded))
+
+    def _pay_winners(
+        self, padded: np.ndarray, largest: np.ndarray, dout: np.ndarray, dpadded: np.ndarray
+    ) -> None:
+        if dpadded.size != dout.size * self.size**2 or self.stride != self.size:
+            dpadded[:] = 0  # unless the windows tile the image, and each pixel is written below
         unclaimed = np.ones(dout.shape, bool)  # the windows whose winner is yet to be found
-        dpadded = np.zeros_like(self.padded)
-        for pixels, dpixels in zip(self.views(self.padded), self.views(dpadded), strict=True):
-            wins = (pixels == self.largest) & unclaimed
+        for pixels, dpixels in zip(self.views(padded), self.views(dpadded), strict=True):
+            wins = (pixels == largest) & unclaimed
             unclaimed ^= wins
             if self.stride < self.size:  # windows overlap, so a pixel may win several
                 dpixels += dout * wins  # (12.20)
             else:
                 np.multiply(dout, wins, out=dpixels)  # the same, without the trip to add to 0
-        return self.crop_images(dpadded)
 
 
 class AveragePooling(Pooling):

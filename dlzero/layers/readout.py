@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dlzero.cores import product
 from dlzero.layers.affine import Affine
 from dlzero.layers.base import Layer
 
@@ -38,4 +39,4 @@ class SequenceAffine(Affine):
         delta = self.checked_dout(dout)
         rows = delta.reshape(-1, self.n_out)
         self.fill_grads(rows)
-        return (rows @ self.params["W"]).reshape(*delta.shape[:2], self.n_in)
+        return product(rows, self.params["W"]).reshape(*delta.shape[:2], self.n_in)

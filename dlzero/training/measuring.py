@@ -9,6 +9,7 @@ from dlzero.batches import in_batches, rows_at_once, some_rows
 from dlzero.layers.moments import MeasuredLayer, Moments
 from dlzero.layers.tree import walk
 from dlzero.model import Model
+from dlzero.threads import borrowed
 
 BATCH = 1000
 CHEAP = 2**21  # this many numbers can be measured after even the shortest fit
@@ -47,7 +48,7 @@ def _measure(
     try:
         for layer, moments in tallies.items():
             layer.moments = moments
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), borrowed():
             for batch in batches:
                 model.forward(batch) if stop is None else model.forward(batch, stop=stop)
     finally:

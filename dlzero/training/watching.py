@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from dlzero.model import Model
+from dlzero.threads import borrowed
 from dlzero.training.divergence import Guard
 from dlzero.training.early_stopping import EarlyStopping
 from dlzero.training.loop import train
@@ -28,7 +29,7 @@ def train_and_watch(
     """The held-out rows are judged after each pass or, if there are no passes, ``every`` steps."""
     guard, rows_seen = Guard(model, x, d), 0
     steps = train(model, batches, iterations, guard.check)
-    with Progress(iterations, progress) as bar:
+    with Progress(iterations, progress) as bar, borrowed():
         for done in range(1, iterations + 1):
             with np.errstate(all="ignore"):  # overflow ends in one error, not a stream of warnings
                 loss, u, targets = next(steps)

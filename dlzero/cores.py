@@ -1,0 +1,47 @@
+"""Cut a large job into parts, for the processor's cores to share.
+
+The cuts depend on the job's size alone. So the result is the same on any number of cores, and in
+the browser, which has one. threads.py runs the parts.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from dlzero.threads import MOST_THREADS, each
+
+SMALL = 2**17  # a job on fewer numbers is over before another thread could help
+PRODUCTS_TO_A_NUMBER = 64  # multiplications in a product that take as long as fetching a number
+
+
+def product(A: np.ndarray, B: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """``A @ B`` for two matrices."""
+    cuts = parts(max(len(A), B.shape[1]), A.size * B.shape[1] // PRODUCTS_TO_A_NUMBER, least=48)
+    if len(cuts) == 1:
+        return np.matmul(A, B, out=out)
+    C = np.empty((len(A), B.shape[1]), np.result_type(A, B)) if out is None else out
+    if len(A) >= B.shape[1]:
+        each(lambda rows: np.matmul(A[rows], B, out=C[rows]), cuts)
+    else:
+        each(lambda columns: np.matmul(A, B[:, columns], out=C[:, columns]), cuts)
+    return C
+
+
+def by_rows(work: Callable[..., object], *arrays: np.ndarray) -> None:
+    """``work(*arrays)``, for work that treats each row alone and fills some of the arrays."""
+    largest = max([array.size for array in arrays])
+    if largest < SMALL:
+        work(*arrays)
+    else:
+        each(lambda rows: work(*[array[rows] for array in arrays]), parts(len(arrays[0]), largest))
+
+
+def parts(length: int, numbers: int, least: int = 1) -> list[slice]:
+    """Cut so many rows into 1, 2, 4 or 8 parts, of ``least`` rows or more.
+
+    Each cut costs some time, which one core would never win back. So only a huge job gets many.
+    """
+    count = 1
+    while 2 * count <= min(MOST_THREADS, length // least) and numbers >= SMALL * count**4:
+        count *= 2
+    return [slice(length * n // count, length * (n + 1) // count) for n in range(count)]
