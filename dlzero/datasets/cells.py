@@ -19,6 +19,8 @@ def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+# Most cells: a point that cannot be a thousands separator, and too few digits to overflow.
+PLAIN_FRACTION = re.compile(r"-?[0-9]{1,20}\.([0-9]{1,2}|[0-9]{4,})")
 
 
 def readings(cell: str) -> dict[str, float]:
@@ -26,7 +28,11 @@ def readings(cell: str) -> dict[str, float]:
 
     "5,1" gives {",": 5.1}; "1,234" gives {".": 1234.0, ",": 1.234}; "setosa" gives {}.
     """
-    cell = cell.translate(TO_ASCII)
+    if PLAIN_FRACTION.fullmatch(cell):
+        return {".": float(cell)}
+    if cell.isdecimal() and len(cell) <= 20:
+        return dict.fromkeys(PATTERNS, float(cell))
+    cell = cell if cell.isascii() else cell.translate(TO_ASCII)
     values = {}
     for mark, pattern in PATTERNS.items():
         if pattern.fullmatch(cell):

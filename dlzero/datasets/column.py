@@ -34,7 +34,10 @@ class Column:
     @cached_property
     def counts(self) -> Counter[str]:
         """How often each cell occurs, without those that are missing."""
-        return Counter(cell for cell in self.cells if cell.casefold() not in MISSING)
+        counts = Counter(self.cells)
+        for cell in [cell for cell in counts if cell.casefold() in MISSING]:
+            del counts[cell]
+        return counts
 
     @cached_property
     def readings(self) -> dict[str, dict[str, float]]:
@@ -43,6 +46,8 @@ class Column:
 
     @cached_property
     def is_text(self) -> bool:
+        if len(self.readings) == len(self.counts):
+            return not self.counts
         words = [n for c, n in self.counts.items() if c not in self.readings and is_word(c)]
         if words and min(words) > 1 and len(self.counts) <= FEW:  # such as 1, 2 and 3+
             return True
@@ -51,10 +56,13 @@ class Column:
     @cached_property
     def integers(self) -> list[int]:
         """The column's numbers in order, if all are whole; else an empty list."""
-        values = {cell: next(iter(options.values())) for cell, options in self.readings.items()}
-        if self.is_text or not all(value.is_integer() for value in values.values()):
-            return []
-        return [int(values[cell]) for cell in self.cells if cell in values]
+        values = {}
+        for cell, options in self.readings.items():
+            value = next(iter(options.values()))
+            if self.is_text or not value.is_integer():
+                return []
+            values[cell] = int(value)
+        return [values[cell] for cell in self.cells if cell in values]
 
     @cached_property
     def distinct(self) -> int:
@@ -74,7 +82,7 @@ class Column:
         """The rows in which the cell is missing. A category, such as "NA", never is."""
         marks = MISSING if self.is_text else NO_NUMBER
         cells = {c for c in set(self.cells) if c.casefold() in marks} - set(self.categories)
-        return {n for n, cell in enumerate(self.cells) if cell in cells}
+        return {n for n, cell in enumerate(self.cells) if cell in cells} if cells else set()
 
     def values(self) -> tuple[str, ...]:
         """The different values, sorted with numbers first, each in its commonest spelling."""
@@ -105,7 +113,8 @@ class Column:
                     f"{self.holds(doubtful[:1])}, which is ambiguous: {small:g} or {large:g}? "
                     "Save the numbers without thousands separators, or with four decimal places."
                 )
-        return [self.readings[cell]["," if marks == {","} else "."] for cell in self.cells]
+        mark, values = "," if marks == {","} else ".", self.readings
+        return [values[cell][mark] for cell in self.cells]
 
 
 def _folded(cell: str) -> str:

@@ -29,8 +29,7 @@ def find_columns(rows: list[Row], label: str, notes: list[str], faults: list[str
     if rest := [f"line {r.line} ({quote(r.filled[0])})" for r in rows if r.line not in used]:
         notes.append(f"Skipped, as not being samples: {listed(rest)}.")
 
-    row_names = {c for row in samples if (c := row.cells[0]).isdecimal() or is_word(c)}
-    if len(names) == width - 1 and len(row_names) == len(samples):
+    if len(names) == width - 1 and _have_row_names(samples):
         names = ["", *names]  # R's write.table has no heading above its row names
     most = len(names) or Counter(len(row.cells) for row in samples).most_common(1)[0][0]
     if ragged := {r.line: len(r.cells) for r in samples if r.width > most or len(r.cells) < width}:
@@ -40,13 +39,18 @@ def find_columns(rows: list[Row], label: str, notes: list[str], faults: list[str
     if not (samples := [row for row in samples if row.line not in ragged]):
         raise TableError(faults[-1])
     lines = [row.line for row in samples]
-    cells = [[row.cell(i) for row in samples] for i in range(most)]
+    padded = [r.cells if len(r.cells) >= most else r.cells + [""] * most for r in samples]
+    cells = [[row[i] for row in padded] for i in range(most)]
     columns = [Column(i + 1, names[i] if names else None, cells[i], lines) for i in range(most)]
     return [column for column in columns if column.name or column.counts]
 
 
+def _have_row_names(rows: list[Row]) -> bool:
+    return len({c for row in rows if (c := row.cells[0]).isdecimal() or is_word(c)}) == len(rows)
+
+
 def _is_title(row: Row, width: int) -> bool:
-    return is_word(row.filled[0]) and len(row.filled) <= max(1, width / 2)
+    return len(row.filled) <= max(1, width / 2) and is_word(row.filled[0])
 
 
 def _find_header(rows: list[Row], label: str) -> Row | None:

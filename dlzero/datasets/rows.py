@@ -18,6 +18,7 @@ ENCODINGS = [
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 ]
+UNTIDY = re.compile("[^!-~]")  # white space, or a character beyond ASCII
 RESAVE = 'Open it in a spreadsheet, and save it as "CSV UTF-8".'
 
 
@@ -34,12 +35,15 @@ class Row(NamedTuple):
 
     @property
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
+        return list(filter(None, self.cells))
 
     @property
     def width(self) -> int:
         """The number of cells, without the empty ones at the end."""
-        return next((n for n in range(len(self.cells), 0, -1) if self.cells[n - 1]), 0)
+        width = len(self.cells)
+        while width and not self.cells[width - 1]:
+            width -= 1
+        return width
 
 
 def read_rows(path: Path, separators: str = "".join(SEPARATORS)) -> tuple[list[Row], str, str]:
@@ -96,9 +100,11 @@ def _text(data: bytes, separators: str) -> tuple[list[Row], str, str]:
         separator, width = _separator(text, separators)
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         for cells in reader:
-            if any("\n" in cell and cell.count(separator) >= max(2, width - 1) for cell in cells):
-                raise csv.Error("a cell runs on over other rows")
-            rows.append(Row(line, [tidy(cell) for cell in cells]))
+            if UNTIDY.search("".join(cells)):
+                if any("\n" in c and c.count(separator) >= max(2, width - 1) for c in cells):
+                    raise csv.Error("a cell runs on over other rows")
+                cells = [tidy(cell) for cell in cells]
+            rows.append(Row(line, cells))
             line = reader.line_num + 1
     except csv.Error as error:
         raise TableError(f"line {line}: {error}. Is a quotation mark left open?") from None
