@@ -39,8 +39,11 @@ LAYERS = by_name(
     *(RNN, GRU, LastPosition, SequenceAffine),
     *(Embedding, PositionEmbedding, Unembedding, LayerNorm, GELU, SelfAttention),
 )
-DRAWING = (Affine, Convolution, Dropout, Distort, RNN, GRU)  # these take rng=
-LARGE = (Embedding, PositionEmbedding, Unembedding, SelfAttention, SequenceAffine)  # start blank
+DRAWING = (Dropout, Distort, RNN, GRU)  # these take rng=
+LARGE = (  # and so do these, which start blank
+    *(Affine, SequenceAffine, Convolution),
+    *(Embedding, PositionEmbedding, Unembedding, SelfAttention),
+)
 # The least number of weights that a layer's settings imply.
 WEIGHTS: dict[type, Callable[..., int]] = {
     Affine: lambda n_in, n_out: n_in * n_out,

@@ -65,12 +65,12 @@ def encode(model: Model, for_training: bool = True) -> bytes:
     file = io.BytesIO()
     np.savez(file, model=json.dumps(description), **arrays)
     # A file that would not load must never replace one that does.
-    stored = StoredModel(file.getvalue())
+    stored = StoredModel(contents := file.getvalue())
     if not own and (differences := stored.differences_from(Model(*stored.parts()))):
         raise ValueError(f"the layers no longer match their settings: {differences[0]}")
     if text and not own:
         tokenizer_and_context(text, model)
-    return file.getvalue()
+    return contents
 
 
 class StoredModel:
@@ -79,9 +79,10 @@ class StoredModel:
     def __init__(self, contents: bytes) -> None:
         if not zipfile.is_zipfile(io.BytesIO(contents)):
             raise ValueError("it is not a whole .npz archive")
-        if spoilt := zipfile.ZipFile(io.BytesIO(contents)).testzip():
-            raise ValueError(f"{spoilt} fails its checksum")
-        self.arrays = dict(np.load(io.BytesIO(contents), allow_pickle=False))
+        archive = zipfile.ZipFile(io.BytesIO(contents))
+        self.arrays = {
+            name.removesuffix(".npy"): _read(archive, name) for name in archive.namelist()
+        }
         self.description = json.loads(self.arrays["model"].item())
         if self.description["format"] == 1:
             self.description = _from_version_1(self.description, self.arrays)
@@ -172,6 +173,14 @@ class StoredModel:
                 count = sum(a.size for at in inside for a in self._numbers(at, "params").values())
                 layers.append(new_layer(self.entries[place], count, rng))
         return layers
+
+
+def _read(archive: zipfile.ZipFile, name: str) -> np.ndarray:
+    try:
+        whole = archive.read(name)  # np.load would trust the header before it met the checksum
+    except zipfile.BadZipFile:
+        raise ValueError(f"{name} fails its checksum") from None
+    return np.lib.format.read_array(io.BytesIO(whole), allow_pickle=False)
 
 
 def _places(layers: list[Layer]) -> dict[str, Layer]:
