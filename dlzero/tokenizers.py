@@ -17,6 +17,7 @@ Pair = tuple[bytes, bytes]
 
 BYTES = [bytes([value]) for value in range(256)]
 WORDS = r" ?\w+| ?[^\w\s]+|\s+"  # a word or some punctuation, with the space before it; or spacing
+CHUNK = 2**20  # characters to encode at a time
 
 
 class CharacterTokenizer:
@@ -26,7 +27,11 @@ class CharacterTokenizer:
         self.characters = "".join(sorted(set(_as_text(text))))
         if not self.characters:
             raise ValueError("the text is empty, so it has no characters to make tokens of")
-        self._numbers = {character: k for k, character in enumerate(self.characters)}
+        # The number for each Unicode code. Those that we lack get the number after the last.
+        self._numbers = np.full(
+            ord(self.characters[-1]) + 2, len(self), np.min_scalar_type(len(self))
+        )
+        self._numbers[_codes(self.characters)] = np.arange(len(self))
 
     def __len__(self) -> int:
         return len(self.characters)
@@ -36,14 +41,19 @@ class CharacterTokenizer:
 
     def encode(self, text: str) -> list[int]:
         """The number of each character. One that the vocabulary lacks is an error."""
-        try:
-            return [self._numbers[character] for character in _as_text(text)]
-        except KeyError as error:
-            (character,) = error.args
+        return self.encode_as_array(text).tolist()
+
+    def encode_as_array(self, text: str) -> np.ndarray:
+        """``encode`` for a huge text: each number takes as few bytes as it can."""
+        ids = np.empty(len(_as_text(text)), self._numbers.dtype)
+        for at in range(0, len(text), CHUNK):
+            ids[at : at + CHUNK] = self._numbers.take(_codes(text[at : at + CHUNK]), mode="clip")
+        if ids.max(initial=0) == len(self):
             raise ValueError(
-                f"text[{text.index(character)}] is {character!r}, which is not among the "
+                f"text[{ids.argmax()}] is {text[ids.argmax()]!r}, which is not among the "
                 f"{len(self)} characters that this tokenizer was made from"
-            ) from None
+            )
+        return ids
 
     def decode(self, ids: ArrayLike) -> str:
         """The text that token numbers (P,) stand for."""
@@ -211,6 +221,10 @@ def _cut(text: str, pattern: str) -> list[str]:
     if sum(map(len, words)) != len(text):
         raise ValueError(f"the pattern {pattern!r} skips a part of the text, which would be lost")
     return words
+
+
+def _codes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 
 
 def _as_text(text: object) -> str:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from dlzero.commands import cross_validate, train, write
+from dlzero.commands.course import add_course_commands
 from dlzero.commands.keeper import INTERRUPTED
 from dlzero.commands.lab import open_lab
-from dlzero.course.commands import add_course_commands
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

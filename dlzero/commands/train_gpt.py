@@ -4,8 +4,6 @@ import argparse
 import math
 from pathlib import Path
 
-import numpy as np
-
 import dlzero as dl
 from dlzero.commands.fitting import fit_and_keep
 from dlzero.commands.keeper import INTERRUPTED, Keeper
@@ -13,7 +11,6 @@ from dlzero.training.text import side_by_side
 
 LEAST_CHARACTERS = 100  # then the training part fills the context
 MOST_JUDGED = 250_000  # characters, in about ten seconds
-CHUNK = 2**20
 
 
 def train_gpt(options: argparse.Namespace) -> int:
@@ -22,7 +19,7 @@ def train_gpt(options: argparse.Namespace) -> int:
     keeper = Keeper(options.save) if options.save else None  # it refuses now, not after training
     text = read_text(options.data) if options.data else dl.datasets.plays()
     tokenizer = dl.CharacterTokenizer(text)
-    ids, cut = encoded(text, tokenizer), len(text) * 9 // 10
+    ids, cut = tokenizer.encode_as_array(text), len(text) * 9 // 10
     gpt = dl.GPT(tokenizer, seed=options.seed)
     print(f"{len(text):,} characters of {len(tokenizer):,} kinds; the first {cut:,} are trained on")
     print(f"{gpt.parameter_count:,} parameters")
@@ -66,12 +63,3 @@ def read_text(path: Path) -> str:
     if text.count(text[0]) == len(text):
         raise ValueError(f"{path} only repeats {text[0]!r}, so there is nothing to learn")
     return text
-
-
-def encoded(text: str, tokenizer: dl.CharacterTokenizer) -> np.ndarray:
-    """``tokenizer.encode(text)``, in a tenth of the time and memory, for a text may be huge."""
-    codes = [ord(character) for character in tokenizer.characters]
-    table = np.zeros(max(codes) + 1, np.min_scalar_type(len(codes)))
-    table[codes] = np.arange(len(codes))
-    chunks = (text[at : at + CHUNK].encode("utf-32-le") for at in range(0, len(text), CHUNK))
-    return np.concatenate([table[np.frombuffer(chunk, "<u4")] for chunk in chunks])

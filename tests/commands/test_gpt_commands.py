@@ -22,7 +22,7 @@ def last_loss(output):
 
 
 def test_train_and_write_on_a_windows_file(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("dlzero.commands.train_gpt.CHUNK", 100)
+    monkeypatch.setattr("dlzero.tokenizers.CHUNK", 100)
     contents = TEXT.replace("\n", "\r\n").encode("utf-8-sig")
     assert train(contents, tmp_path, "--iterations", "2", "--seed", "3") == 0
     cut, gpt = len(TEXT) * 9 // 10, dl.GPT(dl.CharacterTokenizer(TEXT), seed=3)
