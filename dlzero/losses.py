@@ -13,7 +13,7 @@ from dlzero.checks import (
     check_lengths,
     check_probabilities,
 )
-from dlzero.functions import log_softmax, sigmoid, softmax
+from dlzero.functions import sigmoid, softmax
 
 
 class Loss:
@@ -89,11 +89,8 @@ class OutputWithLoss(Loss):
 
     def forward(self, u: np.ndarray, d: ArrayLike) -> float:
         u = as_floats(u, "u")
-        d = self.checked_targets(d, u.shape)
-        if d.ndim < u.ndim:
-            d = np.equal(d[..., None], np.arange(u.shape[-1]))  # one-hot
-        d = d.astype(u.dtype, copy=False)
-        self.delta = self.output(u) - d  # (5.17), (5.22), (5.23)
+        d = self.checked_targets(d, u.shape).astype(u.dtype, copy=False)
+        self.delta = self.output(u) - d  # (5.22), (5.23)
         return float(self.total(u, d)) / _samples_in(u)
 
     def backward(self) -> np.ndarray:
@@ -117,25 +114,23 @@ class SoftmaxWithLoss(OutputWithLoss):
 
     def forward(self, u: np.ndarray, d: ArrayLike) -> float:
         u = as_floats(u, "u")
-        t = self.checked_targets(d, u.shape)
-        if t.ndim == u.ndim or type(self) is not SoftmaxWithLoss:  # a subclass may change y
-            return super().forward(u, d)
-        # With labels, d is 1 in one place. A vocabulary is too large to write out all its zeros.
-        right = (*np.indices(t.shape, sparse=True), t)
+        d = self.checked_targets(d, u.shape)
+        # Only the places where d is not 0 count, even beside a logit of -inf. With labels there is
+        # one in a row, and a vocabulary is too large to write out all the zeros.
+        is_labels = d.ndim < u.ndim
+        wanted = (*np.indices(d.shape, sparse=True), d) if is_labels else np.nonzero(d)
+        share = 1 if is_labels else d[wanted].astype(u.dtype)
         shifted = u - u.max(axis=-1, keepdims=True)
         y = np.exp(shifted)
-        total = y.sum(axis=-1, keepdims=True)
-        y /= total  # (4.6)
-        y[right] -= 1  # (5.17)
+        total = y.sum(axis=-1)
+        y /= total[..., None]  # (4.6)
+        y[wanted] -= share  # (5.17)
         self.delta = y
-        return float(np.sum(np.log(total[..., 0]) - shifted[right])) / t.size  # (5.9)
+        losses = share * (np.log(total)[wanted[:-1]] - shifted[wanted])  # (5.6), (5.9)
+        return float(losses.sum()) / _samples_in(u)
 
     def probabilities(self, u: np.ndarray) -> np.ndarray:
         return softmax(u)
-
-    def total(self, u: np.ndarray, d: np.ndarray) -> np.floating:
-        wanted = d > 0  # the other classes add nothing, even at a logit of -inf
-        return np.sum(0 - d[wanted] * log_softmax(u)[wanted])  # (5.6)
 
     def checked_targets(self, d: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
         if len(shape) > 3:

@@ -1,5 +1,7 @@
 """Augmentation: a slightly different picture each time that an image is trained on."""
 
+from functools import reduce
+
 import numpy as np
 
 from dlzero.checks import Seed, as_generator, check_between
@@ -80,4 +82,4 @@ def _neighbours(
 
 def _blended(x: np.ndarray, blend: Blend) -> np.ndarray:
     framed = np.pad(x, [(0, 0), (0, 0), (1, 2), (1, 2)]).ravel()
-    return np.sum([share * framed[at] for at, share in blend], axis=0)  # (15.27)
+    return reduce(np.add, (share * framed.take(at) for at, share in blend))  # (15.27)
