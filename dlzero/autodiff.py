@@ -9,6 +9,7 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import ArrayLike
 
 from dlzero.checks import as_floats, as_numbers
+from dlzero.cores import product  # product(A, B) is A @ B
 
 # rule(g, v, *inputs) is one input's share of g, the gradient at the result v.
 Rule = Callable[..., Any]
@@ -17,13 +18,13 @@ Rule = Callable[..., Any]
 def _to_left(g: np.ndarray, v: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     if b.ndim == 1:  # a @ b is (a * b).sum(axis=-1)
         return g[..., None] * b
-    return (g[..., None, :] if a.ndim == 1 else g) @ b.mT  # (19.9)
+    return product(g[..., None, :] if a.ndim == 1 else g, b.mT)  # (19.9)
 
 
 def _to_right(g: np.ndarray, v: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     if b.ndim == 1:
         return g[..., None] * a
-    return a[:, None] * g[..., None, :] if a.ndim == 1 else a.mT @ g  # (19.9)
+    return a[:, None] * g[..., None, :] if a.ndim == 1 else product(a.mT, g)  # (19.9)
 
 
 RULES: dict[np.ufunc, list[Rule]] = {  # one rule for each input, by (19.7) and (19.8)
@@ -167,7 +168,8 @@ class Tensor(NDArrayOperatorsMixin):
         ]
         dtype = np.result_type(*given)
         operands = [x if isinstance(x, Tensor) else np.asarray(x, dtype) for x in inputs]
-        result = ufunc(*map(plain, operands))
+        compute: Callable = product if ufunc is np.matmul else ufunc
+        result = compute(*map(plain, operands))
         if ufunc in RULES:
             return Tensor(result, operands, RULES[ufunc])
         if np.asarray(result).dtype == bool:  # a comparison has no gradient to lose

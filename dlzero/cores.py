@@ -15,9 +15,10 @@ PRODUCTS_TO_A_NUMBER = 64  # multiplications in a product that take as long as f
 
 
 def product(A: np.ndarray, B: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-    """``A @ B`` for two matrices."""
-    cuts = parts(max(len(A), B.shape[1]), A.size * B.shape[1] // PRODUCTS_TO_A_NUMBER, least=48)
-    if len(cuts) == 1:
+    """``A @ B``. The cores share it if A and B are large matrices."""
+    numbers = A.size * B.shape[1] // PRODUCTS_TO_A_NUMBER if A.ndim == B.ndim == 2 else 0
+    cuts = parts(max(len(A), B.shape[1]), numbers, least=48) if numbers >= SMALL else []
+    if len(cuts) < 2:
         return np.matmul(A, B, out=out)
     C = np.empty((len(A), B.shape[1]), np.result_type(A, B)) if out is None else out
     if len(A) >= B.shape[1]:

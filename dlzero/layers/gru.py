@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from dlzero.checks import Seed, check_between
+from dlzero.cores import product
 from dlzero.layers.recurrent import Recurrent, summed_products
 
 
@@ -39,9 +40,10 @@ class GRU(Recurrent):
         to_gates, to_candidate = self.V[: 2 * J].T.copy(), self.V[2 * J :].T.copy()
         a, r, c = self.a, self.r, self.c = np.empty((3, *z[1:].shape), z.dtype)
         for p in range(len(u)):
-            gates = (1 + np.tanh((u[p, :, : 2 * J] + z[p] @ to_gates) / 2)) / 2  # σ, by (3.13)
+            sums = u[p, :, : 2 * J] + product(z[p], to_gates)
+            gates = (1 + np.tanh(sums / 2)) / 2  # σ, by (3.13)
             a[p], r[p] = gates[:, :J], gates[:, J:]  # (18.14), (18.15)
-            c[p] = np.tanh(u[p, :, 2 * J :] + (r[p] * z[p]) @ to_candidate)  # (18.15)
+            c[p] = np.tanh(u[p, :, 2 * J :] + product(r[p] * z[p], to_candidate))  # (18.15)
             z[p + 1] = a[p] * z[p] + (1 - a[p]) * c[p]  # (18.13)
         return self.noted(z[1:].swapaxes(0, 1))
 
@@ -58,9 +60,10 @@ class GRU(Recurrent):
             z_bar = G[p] + later
             delta_a[p] *= z_bar  # (18.20)
             delta_c[p] *= z_bar  # (18.19)
-            q = delta_c[p] @ V_c  # (18.21)
+            q = product(delta_c[p], V_c)  # (18.21)
             delta_r[p] *= q  # (18.22)
-            later = a[p] * z_bar + r[p] * q + delta_a[p] @ V_a + delta_r[p] @ V_r  # (18.23)
+            via_a, via_r = product(delta_a[p], V_a), product(delta_r[p], V_r)
+            later = a[p] * z_bar + r[p] * q + via_a + via_r  # (18.23)
         pairs = [(delta_a, old), (delta_r, old), (delta_c, r * old)]  # (18.24)
         dV = np.vstack([summed_products(*pair) for pair in pairs])
         return self.finish(np.concatenate([delta_a, delta_r, delta_c], axis=2), dV)

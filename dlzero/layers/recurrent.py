@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from dlzero.checks import Seed, as_floats, as_generator, check_count, check_float_type
+from dlzero.cores import product
 from dlzero.initializers import box_muller
 from dlzero.layers.base import Layer
 
@@ -74,13 +75,14 @@ class Recurrent(Layer):
             if start.shape != shape:
                 raise ValueError(f"{self} expected a start of shape {shape}, got {start.shape}")
             self.z[0] = start
-        return np.tensordot(self.x, self.W.T, 1) + self.params["b"]
+        u = product(_as_rows(self.x), self.W.T) + self.params["b"]  # product(A, B) is A @ B
+        return u.reshape(P, N, len(self.W))
 
     def finish(self, delta: np.ndarray, dV: np.ndarray) -> np.ndarray:
         """Fill ``grads`` from the deltas (P, N, sums), and give the gradient at x."""
         self.grads["W"] = np.hstack([summed_products(delta, self.x), dV])
         self.grads["b"] = delta.sum(axis=(0, 1))  # (18.8)
-        return np.tensordot(delta, self.W, 1).swapaxes(0, 1)  # (18.10)
+        return product(_as_rows(delta), self.W).reshape(self.x.shape).swapaxes(0, 1)  # (18.10)
 
 
 class RNN(Recurrent):
@@ -100,7 +102,7 @@ class RNN(Recurrent):
         u = self.begin(x, training, start)
         z, V = self.z, self.V
         for p in range(len(u)):
-            z[p + 1] = np.tanh(u[p] + z[p] @ V.T)  # (18.9)
+            z[p + 1] = np.tanh(u[p] + product(z[p], V.T))  # (18.9)
         return self.noted(z[1:].swapaxes(0, 1))
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
@@ -108,10 +110,15 @@ class RNN(Recurrent):
         delta, later = 1 - z[1:] ** 2, 0
         for p in reversed(range(len(G))):
             delta[p] *= G[p] + later  # (18.9)
-            later = delta[p] @ V
+            later = product(delta[p], V)
         return self.finish(delta, summed_products(delta, z[:-1]))
 
 
 def summed_products(delta: np.ndarray, inputs: np.ndarray) -> np.ndarray:
     """The gradient of weights that serve every position and sample: delta times input, summed."""
-    return delta.reshape(-1, delta.shape[-1]).T @ inputs.reshape(-1, inputs.shape[-1])  # (18.10)
+    return product(_as_rows(delta).T, _as_rows(inputs))  # (18.10)
+
+
+def _as_rows(sequences: np.ndarray) -> np.ndarray:
+    """One row for each position of each sample."""
+    return sequences.reshape(-1, sequences.shape[-1])
