@@ -1,12 +1,13 @@
 """The book's ready-made networks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
+from dlzero.batches import in_batches, rows_at_once
 from dlzero.checks import check_count
 from dlzero.layers.activations import ReLU
 from dlzero.layers.affine import Affine
@@ -59,6 +60,10 @@ class MLP(Estimator):
             "loss": self.loss,
             "dtype": affines[0].params["W"].dtype,
         }
+
+    def in_batches(self, x: np.ndarray, like: np.ndarray | None = None) -> Iterator[np.ndarray]:
+        """A row is little work, so with few at a time Python's own steps would take longest."""
+        return in_batches(x, rows_at_once(x if like is None else like, most=1024))
 
 
 class DigitNet(Sequential):

@@ -122,3 +122,20 @@ def test_the_parts_add_up_to_the_whole(blas, monkeypatch, build, x, y):
         arrays = [[*one.grads.values(), *one.params.values()] for one in model.all_layers]
         results.append(np.concatenate([array.ravel() for some in arrays for array in some]))
     assert np.allclose(*results, rtol=1e-6, atol=1e-7)
+
+
+def test_tensors_and_recurrent_layers_give_the_same_when_their_products_are_cut(blas, monkeypatch):
+    x = np.random.default_rng(0).standard_normal((100, 2, 3))
+
+    def results():
+        A = dl.Tensor(x[:, 0])
+        found = [np.tanh(A @ A.T).sum().backward()[A]]
+        for kind in (dl.RNN, dl.GRU):
+            layer = kind(3, 100, rng=0, dtype=np.float64)
+            found += [layer.backward(layer.forward(x)), layer.grads["W"]]
+        return found
+
+    whole = results()
+    monkeypatch.setattr(cores, "SMALL", 1)
+    for one, other in zip(results(), whole, strict=True):
+        np.testing.assert_allclose(one, other, atol=1e-10)

@@ -107,3 +107,13 @@ def test_json_keeps_a_tokenizer(tokenizer):
 def test_bad_input(call, message):
     with pytest.raises((ValueError, TypeError), match=message):
         call()
+
+
+@pytest.mark.parametrize("count", [255, 256, 257, 0xE000])  # the last has lone surrogates
+def test_characters_keep_their_numbers_where_a_byte_runs_out(count, monkeypatch):
+    monkeypatch.setattr("dlzero.tokenizers.CHUNK", 100)
+    text = "".join(map(chr, range(count)))
+    tokenizer = dl.CharacterTokenizer(text)
+    assert tokenizer.encode(text) == [*range(count)]
+    with pytest.raises(ValueError, match=rf"text\[{count}\] is '😀'"):
+        tokenizer.encode(text + "😀a😁")

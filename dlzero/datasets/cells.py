@@ -31,7 +31,7 @@ def readings(cell: str) -> dict[str, float]:
     if PLAIN_FRACTION.fullmatch(cell):
         return {".": float(cell)}
     if cell.isdecimal() and len(cell) <= 20:
-        return dict.fromkeys(PATTERNS, float(cell))
+        return {".": (whole := float(cell)), ",": whole}
     cell = cell if cell.isascii() else cell.translate(TO_ASCII)
     values = {}
     for mark, pattern in PATTERNS.items():

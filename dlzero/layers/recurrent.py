@@ -107,7 +107,7 @@ class RNN(Recurrent):
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
         G, z, V = self.checked_dout(dout).swapaxes(0, 1), self.z, self.V
-        delta, later = 1 - z[1:] ** 2, 0
+        delta, later = 1 - z[1:] ** 2, np.zeros_like(z[0])
         for p in reversed(range(len(G))):
             delta[p] *= G[p] + later  # (18.9)
             later = product(delta[p], V)
