@@ -4,6 +4,7 @@ The cuts depend on the job's size alone. So the result is the same on any number
 the browser, which has one. threads.py runs the parts.
 """
 
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -12,6 +13,7 @@ from dlzero.threads import MOST_THREADS, each
 
 SMALL = 2**17  # a job on fewer numbers is over before another thread could help
 PRODUCTS_TO_A_NUMBER = 64  # multiplications in a product that take as long as fetching a number
+NO_BLAS = sys.platform == "emscripten"  # in the browser
 
 
 def product(A: np.ndarray, B: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
@@ -19,13 +21,24 @@ def product(A: np.ndarray, B: np.ndarray, out: np.ndarray | None = None) -> np.n
     numbers = A.size * B.shape[1] // PRODUCTS_TO_A_NUMBER if A.ndim == B.ndim == 2 else 0
     cuts = parts(max(len(A), B.shape[1]), numbers, least=48) if numbers >= SMALL else []
     if len(cuts) < 2:
-        return np.matmul(A, B, out=out)
+        return whole_product(A, B, out)
     C = np.empty((len(A), B.shape[1]), np.result_type(A, B)) if out is None else out
     if len(A) >= B.shape[1]:
-        each(lambda rows: np.matmul(A[rows], B, out=C[rows]), cuts)
+        each(lambda rows: whole_product(A[rows], B, out=C[rows]), cuts)
     else:
-        each(lambda columns: np.matmul(A, B[:, columns], out=C[:, columns]), cuts)
+        each(lambda columns: whole_product(A, B[:, columns], out=C[:, columns]), cuts)
     return C
+
+
+def whole_product(A: np.ndarray, B: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+    """``A @ B`` on one core. Without BLAS, einsum is several times faster, but for short rows."""
+    if not (NO_BLAS and B.ndim == 2 and A.shape[1:] == B.shape[:1] and min(B.shape) >= 16):
+        return np.matmul(A, B, out=out)
+    C = np.einsum("ik,kj->ij", np.ascontiguousarray(A), B)  # slower if it must follow out's layout
+    if out is None:
+        return C
+    out[:] = C
+    return out
 
 
 def by_rows(work: Callable[..., object], *arrays: np.ndarray) -> None:

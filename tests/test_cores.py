@@ -57,6 +57,29 @@ def test_an_error_arrives_once_every_thread_has_stopped(blas, in_helper):
     assert len(ended) == 1 and blas.num_threads == 3
 
 
+@pytest.mark.parametrize("shape", [(3, 4, 5), (1, 16, 16), (300, 200, 150), (150, 200, 300)])
+@pytest.mark.parametrize("orders", ["CCC", "CFF", "FCC", "FFC"])
+def test_a_product_without_blas_is_the_same_product(monkeypatch, shape, orders):
+    monkeypatch.setattr(cores, "NO_BLAS", True)
+    (m, k, n), rng = shape, np.random.default_rng(0)
+    A, B, out = (
+        rng.integers(-9, 9, size).astype(np.float32, order)
+        for size, order in zip([(m, k), (k, n), (m, n)], orders, strict=True)
+    )
+    assert cores.product(A, B, out) is out
+    for C in (out, cores.product(A, B)):
+        np.testing.assert_array_equal(C, A @ B, strict=True)
+
+
+def test_without_blas_vectors_stacks_and_wrong_shapes_are_as_in_numpy(monkeypatch):
+    monkeypatch.setattr(cores, "NO_BLAS", True)
+    B = np.arange(400.0).reshape(20, 20)
+    for pair in [(B[0], B), (B, B[0]), (B[None], B), (B, B[None])]:
+        np.testing.assert_array_equal(cores.product(*pair), np.matmul(*pair), strict=True)
+    with pytest.raises(ValueError, match="mismatch"):
+        cores.product(B[:, :1], B)  # einsum would broadcast it
+
+
 def test_it_works_where_no_thread_can_start(blas, monkeypatch):
     def refuse(thread):
         raise RuntimeError("can't start new thread")

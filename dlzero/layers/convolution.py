@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike
 
 from dlzero.checks import Seed, check_count
-from dlzero.cores import parts, product
+from dlzero.cores import parts, product, whole_product
 from dlzero.layers.windows import WindowLayer, batch_first, batch_last
 from dlzero.threads import each
 
@@ -46,7 +46,7 @@ class Convolution(WindowLayer):
         windows = self._windows(self.padded)
         u = np.empty((self.c_out, *windows.shape[3:]), W.dtype)  # (c_out, H_out, W_out, N)
         bands = self._bands(u)
-        multiply = np.matmul if len(bands) > 1 else product  # a lone job shares its product
+        multiply = whole_product if len(bands) > 1 else product  # a lone job shares its product
 
         def fill(rows: slice) -> None:
             columns = windows[:, :, :, rows].reshape(W.shape[1], -1)  # im2col, (12.10), transposed
@@ -66,7 +66,7 @@ class Convolution(WindowLayer):
             dpadded[channels] = 0
             W, dwindows = self._filters(channels), self._windows(dpadded[channels])
             for i in range(deltas.shape[1]):
-                dcolumns = W.T @ deltas[:, i].reshape(self.c_out, -1)  # (12.17)
+                dcolumns = whole_product(W.T, deltas[:, i].reshape(self.c_out, -1))  # (12.17)
                 dcolumns = dcolumns.reshape(dwindows[:, :, :, i].shape)
                 for place in range(self.size):  # apart, since the windows of one row overlap
                     dwindows[:, :, place, i] += dcolumns[:, :, place]  # col2im, (12.24)
@@ -81,7 +81,7 @@ class Convolution(WindowLayer):
             columns = windows[:, :, :, rows].reshape(self.c_in * self.size**2, -1)
             delta = deltas[:, rows].reshape(self.c_out, -1)
             # (12.17), transposed, since the taller matrix first is faster; and (12.16)
-            return columns @ delta.T, np.einsum("kn->k", delta)
+            return whole_product(columns, delta.T), np.einsum("kn->k", delta)
 
         dW, db = zip(*each(terms, self._bands(deltas)), strict=True)
         self.grads["W"] = np.transpose(sum(dW)).reshape(self.params["W"].shape)
