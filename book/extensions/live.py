@@ -1,6 +1,6 @@
 """Make explorers and exercises run on the site, from files under _static/live.
 
-A folder's name there changes with its contents, so a browser's cache never mixes two builds.
+A name there changes with its contents, so a browser's cache never mixes two builds.
 """
 
 import hashlib
@@ -8,12 +8,12 @@ import json
 import os
 import re
 import shutil
-import zipfile
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
+import bytecode
 import parts
 import runtime
 import served_data
@@ -28,6 +28,7 @@ LIBRARIES = {
     name for part in parts.PARTS.values() if part.browser for name in part.libraries.split()
 }
 DATA = ["datasets/data/iris.csv", "datasets/data/CREDITS.md"]
+UNUSED = re.compile(r"/tests/|\.(pyi|pxd|h|a)$")  # two fifths of NumPy's wheel
 PRETTY = "IPython/lib/pretty.py"  # prints a cell's value, and needs no other file of IPython's
 
 
@@ -55,30 +56,54 @@ def announce(app: Sphinx) -> None:
     os.environ["TQDM_DISABLE"] = "1"  # a page has no use for the bar of a long fit
 
 
+def short_digest(contents: bytes) -> str:
+    return hashlib.sha256(contents).hexdigest()[:12]
+
+
+def write_python(downloads: Path, folder: Path) -> tuple[str, str, dict[str, bytes]]:
+    """Put Pyodide in the folder. Give the names of its library and its NumPy, and our files."""
+    pyodide, wheel = runtime.fetch(downloads)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in runtime.SERVED:
+        shutil.copy(pyodide / name, folder)
+
+    def write(stem: str, files: dict[str, bytes]) -> str:
+        archive = bytecode.zipped(files)
+        name = f"{stem}-{short_digest(archive)}.zip"
+        (folder / name).write_bytes(archive)
+        return name
+
+    stdlib, ours = bytecode.unzipped(pyodide / runtime.STDLIB), importable_files(PACKAGE)
+    numpy = {name: x for name, x in bytecode.unzipped(wheel).items() if not UNUSED.search(name)}
+    compiled = bytecode.compiled(pyodide / "pyodide.mjs", numpy | ours, downloads)
+    return (
+        write("stdlib", bytecode.in_place(stdlib, compiled)),
+        write("numpy", bytecode.beside(numpy, compiled)),
+        bytecode.beside(ours, compiled),
+    )
+
+
 @cache
 def write_runtime(root: Path, site: Path) -> str:
     """Write all that widgets run on, and give the name of the folder that holds site.js."""
     python = f"pyodide-{runtime.PYODIDE}-numpy-{runtime.NUMPY}"
-    runtime.install(site.parent / "downloads", site / LIVE / python)
+    stdlib, numpy, importable = write_python(site.parent / "downloads", site / LIVE / python)
 
-    importable = importable_files(PACKAGE)
     paths = [*root.glob("book/live/*"), *PACKAGE.glob("widgets/static/*")]
     static = {path.name: path.read_bytes() for path in paths}
     data = served_data.write(served_data.find(PACKAGE, DATA), site / LIVE / "data")
-    everything = repr([python, data, sorted((importable | static).items())])
-    folder = site / LIVE / hashlib.sha256(everything.encode()).hexdigest()[:12]
+    everything = repr([python, stdlib, numpy, data, sorted((importable | static).items())])
+    folder = site / LIVE / short_digest(everything.encode())
     folder.mkdir(exist_ok=True)
     for name, contents in static.items():
         (folder / name).write_bytes(contents)
-    with zipfile.ZipFile(folder / "dlzero.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, contents in sorted(importable.items()):
-            archive.writestr(name, contents)
+    (folder / "dlzero.zip").write_bytes(bytecode.zipped(importable))
 
-    archives = [f"../{python}/{runtime.WHEEL}", "dlzero.zip"]
-    fetched = [*archives, *(f"../{python}/{name}" for name in runtime.FETCHED)]
+    archives = [f"../{python}/{numpy}", "dlzero.zip"]
+    fetched = [*archives, *(f"../{python}/{name}" for name in [stdlib, *runtime.FETCHED])]
     size = sum((folder / path).stat().st_size for path in fetched)
     manifest = {"pyodide": f"../{python}/pyodide.mjs", "archives": archives, "bytes": size}
-    manifest["data"] = data
+    manifest |= {"stdlib": f"../{python}/{stdlib}", "data": data}
     (folder / "runtime.js").write_text(f"export default {json.dumps(manifest)};", "utf-8")
     return folder.name
 

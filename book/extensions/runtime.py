@@ -18,7 +18,9 @@ PYODIDE_SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cef
 NUMPY_SHA256 = "25d2d483a1f15de63ea4a840f2ba0995bcf6e752a51394d67d3460632022a7fc"
 
 SCRIPTS = ["pyodide.mjs", "pyodide.asm.mjs"]
-FETCHED = ["pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip"]
+FETCHED = ["pyodide.asm.wasm", "pyodide-lock.json"]
+SERVED = [*SCRIPTS, *FETCHED, "package.json"]  # the last names its source and licence
+STDLIB = "python_stdlib.zip"
 WHEEL = f"numpy-{NUMPY}-cp{PYTHON}-cp{PYTHON}-{PLATFORM}.whl"
 
 
@@ -41,12 +43,15 @@ def download(file: Path, sha256: str, command: list[str]) -> Path:
     return file
 
 
+def program(name: str) -> str:
+    """npm or node. Where there is no npm, run.py installs both beside this Python."""
+    return shutil.which(name) or shutil.which(name, path=sysconfig.get_path("scripts")) or name
+
+
 def unpack_npm(package: str, sha256: str, names: list[str], cache: Path, folder: Path) -> None:
     """Put these files of a package, given as name@version, side by side in the folder."""
-    # Where there is no npm, run.py installs one beside this Python.
-    npm = shutil.which("npm") or shutil.which("npm", path=sysconfig.get_path("scripts")) or "npm"
     archive = cache / f"{re.sub('[@/]', '-', package.lstrip('@'))}.tgz"  # as npm names it
-    download(archive, sha256, [npm, "pack", "--loglevel=error", package])
+    download(archive, sha256, [program("npm"), "pack", "--loglevel=error", package])
     folder.mkdir(parents=True, exist_ok=True)
     with tarfile.open(archive) as tar:
         for name in names:
@@ -55,12 +60,12 @@ def unpack_npm(package: str, sha256: str, names: list[str], cache: Path, folder:
             (folder / Path(name).name).write_bytes(contents.read())
 
 
-def install(cache: Path, folder: Path) -> None:
-    """Put Pyodide and its NumPy in the folder."""
-    names = [*SCRIPTS, *FETCHED, "package.json"]  # the last names its source and licence
-    unpack_npm(f"pyodide@{PYODIDE}", PYODIDE_SHA256, names, cache, folder)
+def fetch(cache: Path) -> tuple[Path, Path]:
+    """Pyodide's folder and NumPy's wheel, both in the cache."""
+    folder = cache / f"pyodide-{PYODIDE}"
+    unpack_npm(f"pyodide@{PYODIDE}", PYODIDE_SHA256, [*SERVED, STDLIB], cache, folder)
     pip_download = [
         *(sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"),
         *(f"--platform={PLATFORM}", f"--python-version={PYTHON}", f"numpy=={NUMPY}"),
     ]
-    shutil.copy(download(cache / WHEEL, NUMPY_SHA256, pip_download), folder)
+    return folder, download(cache / WHEEL, NUMPY_SHA256, pip_download)

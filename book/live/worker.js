@@ -99,7 +99,7 @@ async function start() {
   self.fetch = watchedFetch;
   const archives = runtime.archives.map(async (path) => (await fetch(address(path))).arrayBuffer());
   const { loadPyodide } = await import(address(runtime.pyodide));
-  const pyodide = await loadPyodide();
+  const pyodide = await loadPyodide({ stdLibURL: address(runtime.stdlib) });
   for (const archive of archives) pyodide.unpackArchive(await archive, "wheel");
   self.fetch = plainFetch;
   freeChainsInSteps(pyodide);

@@ -43,6 +43,18 @@ def test_every_import_of_every_chapter_works(shared, site):
     assert result["outcome"] == "ran", result["traceback"]
 
 
+def test_the_start_compiles_no_source(worker):
+    source = """
+import importlib, sys
+names = ["dlzero.formulas", "dlzero.widgets.judging.judge", "lark", "numpy", "inspect"]
+specs = [importlib.import_module(name).__spec__ for name in names]
+compiled = []
+sys.addaudithook(lambda event, what: event == "compile" and compiled.append(str(what[1])))
+codes = [spec.loader.get_code(spec.name) for spec in specs]
+all(codes), sys.dont_write_bytecode, [name for name in compiled if name.endswith(".py")]"""
+    assert worker.run(source)["value"] == "(True, True, [])"
+
+
 def test_every_data_file_arrives_whole(shared):
     package = Path(dlzero.__file__).parent
     code = {".py", ".pyc"}

@@ -2,6 +2,7 @@
 
 import pkgutil
 import re
+import zipfile
 
 import numpy as np
 import pytest
@@ -208,7 +209,9 @@ def test_the_site_has_the_trained_network_and_only_a_little_of_mnist(site):
     assert len(data["images"]) <= 300
     assert data["model"].score(data["images"], data["labels"]) > 0.95
     [sources] = site.glob("_static/live/*/dlzero.zip")
-    assert sources.stat().st_size < 1_000_000  # MNIST's smaller set of images is larger
+    with zipfile.ZipFile(sources) as archive:
+        sizes = [file.compress_size for file in archive.filelist if file.filename[-4:] != ".pyc"]
+    assert sum(sizes) < 1_000_000  # MNIST's smaller set of images is larger
 
 
 COUNTER = """
