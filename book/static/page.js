@@ -4,6 +4,8 @@ import { offerPreviews } from "./previews.js";
 // The theme leaves a drawer open when one of its links leads to a place on the same page.
 addEventListener("click", ({ target }) => target.closest("a[href]")?.closest("dialog[id$=sidebar-modal]")?.close());
 
+for (const icon of document.querySelectorAll("i.fa-solid, i.fas")) icon.setAttribute("aria-hidden", "true");
+
 const article = document.querySelector("article.bd-article");
 offerPreviews(article);
 let untouched = performance.getEntriesByType("navigation")[0]?.type === "navigate";
