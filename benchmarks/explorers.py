@@ -1,18 +1,13 @@
 """Time the site's explorers in Chromium: Python's load, and then from a move to its picture.
 
-Build the site first: python run.py book --no-serve
+Build the site with python run.py book --no-serve. Then: python -m benchmarks.explorers
 """
 
-import shutil
 import statistics
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from book.cell_check import SITE, served
+from book.printing import browser as chromium
 
-SITE = Path(__file__).resolve().parent.parent / "_build" / "html"
 MOVES, TARGET = 40, 100  # the target is in milliseconds
 
 # Each time runs from the event until the browser has painted the new picture.
@@ -39,26 +34,15 @@ TIME_MOVES = """async (figure, moves) => {
 }"""
 
 
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *arguments: object) -> None:
-        pass
-
-
 def main() -> None:
     chapters = sorted(SITE.glob("notebooks/*.html"))
     if not chapters:
         raise SystemExit("There is no site to time. Build it: python run.py book --no-serve")
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=SITE))
-    threading.Thread(target=server.serve_forever, daemon=True).start()
     print(f"{'explorer':34}{'first move':>12}{'median':>10}{'slowest':>10}  (target {TARGET} ms)")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or shutil.which("google-chrome"),
-            args=["--disable-background-networking", "--disable-component-update"],
-        )
+    with served(SITE) as url, chromium.launch() as browser:
         for chapter in chapters:
             page = browser.new_page()  # with an empty cache, so its first move loads Python
-            page.goto(f"http://127.0.0.1:{server.server_port}/notebooks/{chapter.name}")
+            page.goto(f"{url}notebooks/{chapter.name}")
             page.evaluate("async () => { await window.MathJax?.startup.promise }")
             for figure in page.locator("[data-kind=explorer]").all():
                 figure.locator(".dl-reset:enabled").scroll_into_view_if_needed()
