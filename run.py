@@ -76,8 +76,9 @@ def install_pytorch() -> None:
 def build(python: Path, book: Path = ROOT) -> None:
     """Write every page afresh, so that no warning is forgotten. Only cells' outputs are cached."""
     shutil.rmtree(book / SITE.relative_to(ROOT), ignore_errors=True)
-    jupyter_book = "from jupyter_book.cli.main import main; main()"
-    call(python, "-c", jupyter_book, "build", str(book), "--all", "-W", "--keep-going")
+    # By default, Python spends a quarter of Sphinx's time looking for garbage.
+    start = "import gc; gc.set_threshold(200_000); from jupyter_book.cli.main import main; main()"
+    call(python, "-c", start, "build", str(book), "--all", "-W", "--keep-going")
 
 
 def test(notebook: Path | None) -> None:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import nbformat
 import pytest
+import run_ahead
 from bs4 import BeautifulSoup
+from jupyter_cache import get_cache
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
-from run_ahead import execute
 
 import run
 
@@ -107,6 +108,27 @@ def test_a_line_that_is_printed_in_pieces_stays_one_line(build):
 
 def test_a_cell_is_timed_apart_from_its_neighbours():
     cells = [new_code_cell("1"), new_markdown_cell(), new_code_cell("import time; time.sleep(1)")]
-    seconds = execute(new_notebook(cells=cells), timeout=600)
+    seconds = run_ahead.execute(new_notebook(cells=cells), timeout=600)
     assert len(seconds) == 2 and seconds[1] >= 1
     assert cells[0].outputs[0].data["text/plain"] == "1"
+
+
+def test_a_chapter_can_be_read_while_others_run_and_a_long_one_is_reported(tmp_path, monkeypatch):
+    told, gate = [], tmp_path / "gate"
+    monkeypatch.setattr(run_ahead.logger, "info", told.append)
+    monkeypatch.setattr(run_ahead, "LONGEST_SILENCE", 0.05)
+    monkeypatch.setattr(run_ahead.os, "cpu_count", lambda: 2)
+    held = f"import os, time\nwhile not os.path.exists({str(gate)!r}): time.sleep(0.05)"
+    codes = {"slow": held, "broken": "1 / 0", "quick": "1"}
+    slow, broken, quick = paths = [tmp_path / f"{name}.ipynb" for name in codes]
+    for path in paths:
+        nbformat.write(new_notebook(cells=[new_code_cell(codes[path.stem])]), path)
+    cache = get_cache(tmp_path / "cache")
+
+    runs = run_ahead.Runs(paths, cache, timeout=120)
+    runs.wait_for(quick)
+    assert [Path(record.uri) for record in cache.list_cache_records()] == [quick]
+    gate.touch()
+    runs.wait_for(slow)
+    assert sum("0 of 3 chapters done. Running slow, broken" in line for line in told) > 1
+    assert [*run_ahead.Runs(paths, cache, timeout=120).left] == [broken]

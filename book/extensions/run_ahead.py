@@ -1,4 +1,4 @@
-"""Run the chapters side by side into the cache, before Sphinx reads them one after another.
+"""Run the chapters side by side into the cache. Meanwhile Sphinx reads those that have run.
 
 A chapter that fails is left out of the cache. MyST-NB then runs it again and reports the error.
 """
@@ -6,11 +6,12 @@ A chapter that fails is left out of the cache. MyST-NB then runs it again and re
 import os
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 
 import nbformat
+import zmq
 from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
 from nbclient import NotebookClient
@@ -19,8 +20,13 @@ from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.util import logging
+from traitlets.config import Config
 
 MOST_AT_ONCE = 4  # a chapter may need a gigabyte
+LONGEST_SILENCE = 10  # seconds
+WIDTH = 79  # of a message, which has to cover Sphinx's own line of progress
+# Without encryption, every kernel prints a warning.
+KERNEL = Config(KernelManager={"transport_encryption": "auto" if zmq.has("curve") else "disabled"})
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +39,9 @@ def execute(notebook: NotebookNode, timeout: int) -> list[float]:
         if cell.cell_type == "code":
             marks.append(time.perf_counter())
 
-    client = NotebookClient(notebook, timeout=timeout, record_timing=False, on_cell_start=mark)
+    client = NotebookClient(
+        notebook, config=KERNEL, timeout=timeout, record_timing=False, on_cell_start=mark
+    )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         client.on_notebook_complete = lambda notebook: marks.append(time.perf_counter())
         client.execute(cwd=folder)
@@ -54,31 +62,67 @@ def cell_seconds(app: Sphinx, docname: str) -> dict[str, float]:
     return dict(zip(ids, record.data.get("cell_seconds", []), strict=False))
 
 
-def run_ahead(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
-    cache = get_cache(app.config.nb_execution_cache_path)
-    waiting = {}
-    # The later chapters take longest. Starting with them keeps every core busy to the end.
-    for path in sorted((Path(env.doc2path(name)) for name in env.found_docs), reverse=True):
-        if path.suffix == ".ipynb":
+class Runs:
+    """The chapters that the cache lacks. Only `wait_for` starts one, so none follows Ctrl-C."""
+
+    def __init__(self, paths: list[Path], cache: JupyterCacheAbstract, timeout: int) -> None:
+        self.cache, self.timeout = cache, timeout
+        self.at_once = min(MOST_AT_ONCE, os.cpu_count() or 1)
+        self.pool = ThreadPoolExecutor(self.at_once)
+        self.running: dict[Future[list[float]], Path] = {}
+        self.left: dict[Path, NotebookNode] = {}
+        for path in paths:
             notebook = nbformat.read(path, as_version=4)
             try:
                 cache.match_cache_notebook(notebook)
             except KeyError:
-                waiting[path] = notebook
+                self.left[path] = notebook
+        self.total, self.began = len(self.left), time.monotonic()
 
-    pool = ThreadPoolExecutor(min(MOST_AT_ONCE, os.cpu_count() or 1))
-    try:
-        timeout = app.config.nb_execution_timeout
-        runs = {pool.submit(execute, waiting[path], timeout): path for path in waiting}
-        for count, run in enumerate(as_completed(runs), start=1):
+    def wait_for(self, *paths: Path) -> None:
+        """Keep the cores busy, and return once these chapters have run."""
+        self.move_on()
+        while self.left.keys() & paths:
+            wait(self.running, LONGEST_SILENCE, FIRST_COMPLETED)
+            if not self.move_on():
+                self.tell()
+
+    def move_on(self) -> bool:
+        """Store the runs that have ended, and start others. Was there anything to do?"""
+        ended = [run for run in self.running if run.done()]
+        for run in ended:
+            path = self.running.pop(run)
+            notebook = self.left.pop(path)
             with suppress(CellExecutionError, CellTimeoutError, DeadKernelError):
-                path, seconds = runs[run], run.result()
-                store(cache, path, waiting[path], seconds)
-                logger.info(f"Ran {path.stem} in {sum(seconds):.0f} s ({count} of {len(runs)})")
-    finally:
-        pool.shutdown(cancel_futures=True)  # so that Ctrl-C starts no more chapters
+                store(self.cache, path, notebook, run.result())
+                logger.info(f"Ran {path.stem} in {sum(run.result()):.0f} s".ljust(WIDTH))
+        waiting = [path for path in self.left if path not in self.running.values()]
+        starting = waiting[: self.at_once - len(self.running)]
+        for path in starting:
+            self.running[self.pool.submit(execute, self.left[path], self.timeout)] = path
+        if starting:
+            self.tell()
+        return bool(ended)
+
+    def tell(self) -> None:
+        minutes, seconds = divmod(int(time.monotonic() - self.began), 60)
+        done = f"{self.total - len(self.left)} of {self.total} chapters done"
+        names = ", ".join(path.stem for path in self.running.values())
+        logger.info(f"[{minutes}:{seconds:02}] {done}. Running {names}".ljust(WIDTH))
+
+
+def run_ahead(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
+    paths = {name: Path(env.doc2path(name)) for name in env.found_docs}
+    # The later chapters take longest. Starting with them keeps every core busy to the end.
+    chapters = sorted((path for path in paths.values() if path.suffix == ".ipynb"), reverse=True)
+    cache = get_cache(app.config.nb_execution_cache_path)
+    runs = Runs(chapters, cache, app.config.nb_execution_timeout)
+    turn = {path: number for number, path in enumerate(runs.left, start=1)}
+    docnames.sort(key=lambda name: turn.get(paths[name], 0))
+    app.connect("source-read", lambda app, name, text: runs.wait_for(paths[name]))
+    app.connect("env-updated", lambda app, env: runs.wait_for(*chapters))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("env-before-read-docs", run_ahead)
-    return {"parallel_read_safe": True}
+    return {"parallel_read_safe": False}  # a forked reader would have none of the threads

@@ -10,6 +10,7 @@ from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
 from sphinx.config import Config
 from sphinx.search.en import SearchEnglish
+from sphinx.util import logging
 
 from search.passages import index
 
@@ -44,6 +45,7 @@ def search_page(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
 
 def finish(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.name == "html":
+        logging.getLogger(__name__).info("writing the search index...")
         site, files = Path(app.outdir), ["dist/umd/index.js", "LICENSE.txt"]
         library = site / "_static" / f"minisearch-{MINISEARCH}"
         cache = site.parent / "downloads"

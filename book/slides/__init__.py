@@ -19,6 +19,7 @@ def drop_comments(app: Sphinx, doctree: nodes.document) -> None:
 
 def finish(app: Sphinx, error: Exception | None) -> None:
     if error is None and app.builder.name == "html":
+        logging.getLogger(__name__).info("writing the slides...")
         notebooks = sorted(Path(app.srcdir).glob("notebooks/*.ipynb"))
         if faults := write_decks(notebooks, Path(app.outdir)):
             for fault in faults:

@@ -24,6 +24,7 @@ function rearrangeTable(box) {
   const headings = box.querySelector("thead tr")?.cells ?? [];
   if (!box.querySelector(".column-name"))
     for (const cell of box.querySelectorAll("tbody :is(td, th)")) {
+      if (!cell.textContent.trim() && !cell.querySelector(":not(p)")) continue; // an empty cell needs no name
       const name = Object.assign(document.createElement("span"), { className: "column-name", ariaHidden: "true" });
       name.innerHTML = headings[cell.cellIndex]?.innerHTML ?? "";
       name.querySelectorAll("[tabindex], a").forEach((stop) => (stop.tabIndex = -1));

@@ -1,12 +1,8 @@
 """Chapter 22's trained GPT: the run of `dlzero train gpt` on the plays, with its curves."""
 
-import numpy as np
-
 import dlzero as dl
-from dlzero.experiments import RESULTS, record
+from dlzero.experiments import RESULTS, record, save_rounded
 from dlzero.gpt import VALIDATION_EVERY
-from dlzero.parameters import parameters
-from dlzero.storage import npz
 
 WEIGHTS = RESULTS / "gpt.npz"
 
@@ -22,9 +18,7 @@ def main() -> None:
     text = dl.datasets.plays()
     cut = len(text) * 9 // 10
     gpt = dl.GPT(dl.CharacterTokenizer(text)).fit(text[:cut], validation=text[cut:])
-    for parameter in parameters(gpt.layers):  # three digits are enough, and pack into far less
-        parameter.value = parameter.value.astype(np.float16).astype(np.float32)
-    WEIGHTS.write_bytes(npz.encode(gpt, for_training=False))
+    save_rounded(gpt, WEIGHTS)
     losses, checks = gpt.history["loss"], gpt.history["validation_loss"]
     results = {
         "parameters": gpt.parameter_count,
