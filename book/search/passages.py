@@ -18,7 +18,10 @@ MATHS, BOLD = "\ue000", "\ue001"
 
 def _article(html: str) -> Tag:
     html = html[html.find("<article") : html.rfind("</article>")]
-    article = BeautifulSoup(re.sub(r"<svg.*?</svg>", "", html, flags=re.DOTALL), "html.parser")
+    html = re.sub(r"(?s)<svg.*?</svg>", "", html)
+    # Most of a page's tags only colour its code, and parsing them is slow.
+    html = re.sub(r"(?s)<pre\b.*?</pre>", lambda pre: re.sub("</?span[^>]*>", "", pre[0]), html)
+    article = BeautifulSoup(html, "html.parser")
     for part in article.select(NOT_TEXT):
         part.extract()
     for maths in article.select("div.math"):

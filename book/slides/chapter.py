@@ -17,6 +17,11 @@ def read_page(path: Path) -> BeautifulSoup:
     return BeautifulSoup(path.read_text("utf-8"), "html.parser")
 
 
+@cache
+def displays_in(path: Path) -> list[Tag]:
+    return read_page(path).select("div.math")
+
+
 def numbers(text: str) -> set[str]:
     """Those with a decimal point or three digits, however their thousands are set apart."""
     text = re.sub(r"(?<=\d)(,|\{,\}|\\,|[\u2009\u202f])(?=\d{3}(?!\d))", "", text)
@@ -76,7 +81,7 @@ class Chapter:
     def find_equation(self, number: str) -> Tag | None:
         chapter = number.partition(".")[0]
         pages = self.pages.glob(f"{chapter:0>2}_*.html") if chapter.isdigit() else []
-        displays = (display for path in pages for display in read_page(path).select("div.math"))
+        displays = (display for path in pages for display in displays_in(path))
         return next((tag for tag in displays if rf"\tag{{{number}}}" in tag.get_text()), None)
 
     def find_cell(self, text: str) -> Tag:

@@ -7,7 +7,7 @@ import runtime
 from jinja2 import Environment, FileSystemLoader
 
 from dlzero.questions.variants import QuestionError
-from slides.chapter import Chapter, read_page
+from slides.chapter import Chapter, displays_in, read_page
 from slides.comments import OPENING, Slide, SlideError
 from slides.composing import compose, compose_vote
 from slides.votes import with_votes
@@ -45,6 +45,7 @@ def write_deck(chapter: Chapter, folder: Path) -> list[str]:
 def write_decks(notebooks: list[Path], site: Path) -> list[str]:
     """Write a deck for each notebook that has slides, and return the slides' faults."""
     read_page.cache_clear()
+    displays_in.cache_clear()
     chapters = [Chapter(path, site) for path in notebooks if has_slides(path)]
     if not chapters:
         return []
