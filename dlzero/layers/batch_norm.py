@@ -103,7 +103,7 @@ class BatchNorm(MeasuredLayer):
 
     def _rows(self, batch: np.ndarray) -> np.ndarray:
         """One channel to a row. After an image layer, whose batch axis is last, it is no copy."""
-        return np.moveaxis(batch, 0, -1).reshape(self.channels, -1)  # (16.14)
+        return batch.transpose(*range(1, batch.ndim), 0).reshape(self.channels, -1)  # (16.14)
 
     def _batch(self, rows: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-        return np.moveaxis(rows.reshape(*shape[1:], shape[0]), -1, 0)
+        return rows.reshape(*shape[1:], shape[0]).transpose(-1, *range(len(shape) - 1))
