@@ -1,4 +1,4 @@
-"""Time and memory at MNIST's size and at ten times it: python benchmarks/scaling.py [NET ...]"""
+"""Time and memory on a tenth of MNIST and on all of it: python benchmarks/scaling.py [NET ...]"""
 
 import sys
 import time
@@ -16,15 +16,15 @@ def measure(work, *arguments, **options) -> str:
     work(*arguments, **options)
     seconds, (_, peak) = time.perf_counter() - began, tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return f"{seconds:.1f} s, {peak / 1e6:.0f} MB"
+    return f"{seconds:.2f} s, {peak / 1e6:.0f} MB"
 
 
 if __name__ == "__main__":
     train, _ = dl.datasets.mnist()
     print("| net | rows | one epoch of `fit` | `predict` |\n| --- | --- | --- | --- |")
     for net in sys.argv[1:] or ["TwoLayerNet", "SimpleConvNet", "DeepConvNet"]:
-        for copies in (1, 10):
-            x, y = np.tile(train.x, (copies, 1, 1, 1)), np.tile(train.y, copies)
+        for rows in (6_000, 60_000):
+            x, y = train.x[:rows], train.y[:rows]
             model = getattr(dl, net)(seed=0)
             fit, predict = measure(model.fit, x, y, epochs=1), measure(model.predict, x)
             print(f"| {net} | {len(x):,} | {fit} | {predict} |", flush=True)
