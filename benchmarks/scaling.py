@@ -4,8 +4,6 @@ import sys
 import time
 import tracemalloc
 
-import numpy as np
-
 import dlzero as dl
 
 
