@@ -10,7 +10,7 @@ class Moments:
 
     def __init__(self) -> None:
         self.count = self.batches = 0
-        self.origin = self.offset = self.variance = np.zeros(1)  # until a batch gives the columns
+        self.origin = self.offset = self.variance = np.zeros(())  # until a batch gives the columns
 
     def add(self, x: np.ndarray) -> "Moments":
         if not self.count:
