@@ -160,7 +160,7 @@ def test_what_a_chapter_needs_follows_from_its_imports(downloads):
     def names(code):
         return {need.split(">")[0].split("=")[0] for need in downloads.requirements_of(code)}
 
-    assert names("import math, dlzero") == {"numpy", "tqdm"}
+    assert names("import math, dlzero") == {"numpy", "threadpoolctl", "tqdm"}
     assert {"scikit-learn", "torch"} <= names("import torch\nfrom dlzero.experiments import iris")
     assert "openpyxl" in names("import dlzero as dl\ndl.datasets.read_table('a.xlsx')")
     assert names("try:\n import torch\nexcept ImportError:\n pass") == set()
