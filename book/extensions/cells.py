@@ -3,7 +3,6 @@
 import ast
 import hashlib
 import json
-from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,6 @@ from typing import Any
 import codemirror
 import live
 import nbformat
-import runtime
 from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
 from run_ahead import cell_seconds
@@ -50,11 +48,6 @@ def variables(sources: list[str]) -> list[str]:
     return sorted(names)
 
 
-def editor(app: Sphinx) -> Future[str]:
-    site = Path(app.outdir)
-    return runtime.begin(codemirror.install, site.parent / "downloads", site / live.LIVE)
-
-
 def add_to_page(app: Sphinx, name: str, template: str, context: Any, doctree: Any) -> None:
     if doctree is None or '<div class="cell_input' not in context["body"]:
         return
@@ -67,7 +60,7 @@ def add_to_page(app: Sphinx, name: str, template: str, context: Any, doctree: An
             seconds = cell_seconds(app, name)
     data = {
         "chapter": path.stem,
-        "editor": f"../{editor(app).result()}",
+        "editor": f"../{codemirror.install(site.parent / 'downloads', site / live.LIVE)}",
         "variables": variables(sources),
         "cells": [
             {
@@ -89,6 +82,5 @@ def add_to_page(app: Sphinx, name: str, template: str, context: Any, doctree: An
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    app.connect("builder-inited", editor)
     app.connect("html-page-context", add_to_page)
     return {"parallel_read_safe": True}

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from functools import cache
 from pathlib import Path
 
 import runtime
@@ -49,6 +50,7 @@ MODULES = {  # where it is not dist/index.js
 IMPORT = re.compile(r"^((?:import|export) .* from )'([^']+)';$", re.MULTILINE)
 
 
+@cache
 def install(downloads: Path, parent: Path) -> str:
     """Write each package as NAME/index.js in a new folder of parent, and give the folder's name."""
     folder = parent / f"codemirror-{hashlib.sha256(PINS.encode()).hexdigest()[:12]}"

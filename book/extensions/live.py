@@ -8,6 +8,7 @@ import json
 import os
 import re
 import shutil
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -53,7 +54,6 @@ def assets(app: Sphinx) -> Path:
 def announce(app: Sphinx) -> None:
     os.environ["DLZERO_SITE_ASSETS"] = str(assets(app))  # read by widgets/jupyter/component.py
     os.environ["TQDM_DISABLE"] = "1"  # a page has no use for the bar of a long fit
-    runtime.begin(write_files, Path(app.srcdir), Path(app.outdir))
 
 
 def short_digest(contents: bytes) -> str:
@@ -83,12 +83,9 @@ def write_python(downloads: Path, folder: Path) -> tuple[str, str, dict[str, byt
     )
 
 
+@cache
 def write_runtime(root: Path, site: Path) -> str:
     """Write all that widgets run on, and give the name of the folder that holds site.js."""
-    return runtime.begin(write_files, root, site).result()
-
-
-def write_files(root: Path, site: Path) -> str:
     python = f"pyodide-{runtime.PYODIDE}-numpy-{runtime.NUMPY}"
     stdlib, numpy, importable = write_python(site.parent / "downloads", site / LIVE / python)
 

@@ -113,9 +113,8 @@ class Runs:
 
 def run_ahead(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
     paths = {name: Path(env.doc2path(name)) for name in env.found_docs}
-    # The opening chapter and the later ones take longest. Begun first, they leave no core idle.
-    chapters = sorted(path for path in paths.values() if path.suffix == ".ipynb")
-    chapters[1:] = reversed(chapters[1:])
+    # The later chapters take longest. Starting with them keeps every core busy to the end.
+    chapters = sorted((path for path in paths.values() if path.suffix == ".ipynb"), reverse=True)
     cache = get_cache(app.config.nb_execution_cache_path)
     runs = Runs(chapters, cache, app.config.nb_execution_timeout)
     turn = {path: number for number, path in enumerate(runs.left, start=1)}

@@ -1,6 +1,5 @@
 """Fetch Python for the browser, from the registries that this machine's npm and pip are set to."""
 
-import functools
 import hashlib
 import re
 import shutil
@@ -9,8 +8,6 @@ import sys
 import sysconfig
 import tarfile
 import tempfile
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from sphinx.errors import ExtensionError
@@ -25,12 +22,6 @@ FETCHED = ["pyodide.asm.wasm", "pyodide-lock.json"]
 SERVED = [*SCRIPTS, *FETCHED, "package.json"]  # the last names its source and licence
 STDLIB = "python_stdlib.zip"
 WHEEL = f"numpy-{NUMPY}-cp{PYTHON}-cp{PYTHON}-{PLATFORM}.whl"
-
-
-@functools.cache
-def begin(job: Callable[[Path, Path], str], source: Path, target: Path) -> Future[str]:
-    """Start a slow job, once, so that it runs beside the chapters. Ask again for its result."""
-    return ThreadPoolExecutor(1).submit(job, source, target)
 
 
 def download(file: Path, sha256: str, command: list[str]) -> Path:
