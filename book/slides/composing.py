@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from dlzero.questions.asking import Question
-from dlzero.questions.variants import variants
+from dlzero.questions.variants import on_slides
 from slides import displays
 from slides.chapter import Chapter
 from slides.comments import PAUSE, Slide, SlideError
@@ -92,7 +92,7 @@ def compose(slide: Slide, chapter: Chapter) -> Sheet:
 def compose_vote(question: Question, chapter: Chapter) -> Sheet:
     if question.section not in chapter.sections:
         raise SlideError(f"the chapter has no heading {question.section!r}")
-    [variant] = variants(question, "slides", 1)
+    variant = on_slides(question)
     right = ' class="right fragment custom" data-fragment-index="1"'
     options = "".join(
         f"<li{right * (not option.mistake)}><div>{WORDS.renderInline(option.text)}</div></li>"

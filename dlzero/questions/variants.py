@@ -42,6 +42,11 @@ class Variant:
     def right(self) -> int:
         return next(n for n, option in enumerate(self.options) if not option.mistake)
 
+    @property
+    def gist(self) -> str:
+        """Two variants count as one if they ask the same and have the same answer."""
+        return f"{self.text}\n{self.options[self.right].text}"
+
 
 def variants(question: Question, seed: str, count: int) -> list[Variant]:
     """So many different variants, or all that there are. One seed always gives the same ones."""
@@ -52,6 +57,11 @@ def variants(question: Question, seed: str, count: int) -> list[Variant]:
             "that differ from the answer and from each other"
         )
     return found
+
+
+def on_slides(question: Question) -> Variant:
+    """The variant that the public slides show, and that no quiz may therefore ask."""
+    return variants(question, "slides", 1)[0]
 
 
 def all_variants(question: Question, seed: str) -> Iterator[Variant]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from dlzero.questions.asking import Question
-from dlzero.questions.variants import LETTERS, Variant, all_variants, variants
+from dlzero.questions.variants import LETTERS, Variant, all_variants, on_slides, variants
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ class Chooser:
 
         So an examination never repeats a quiz, unless the question has fewer than four variants.
         """
-        slide = {_gist(variants(question, "slides", 1)[0])} if public else set()
+        slide = {on_slides(question).gist} if public else set()
         firsts = [
-            one for one in variants(question, self._digest("halves"), 5) if _gist(one) not in slide
+            one for one in variants(question, self._digest("halves"), 5) if one.gist not in slide
         ][:4]
-        sides = {_gist(one): n < 2 for n, one in enumerate(firsts)}  # two for each, at least
+        sides = {one.gist: n < 2 for n, one in enumerate(firsts)}  # two for each, at least
 
         def fits(gist: str) -> bool:
             for_paper = sides.get(gist, self._digest("half", question.name, gist) < "8")
@@ -44,8 +44,8 @@ class Chooser:
 
         found: dict[str, Variant] = {}
         drawn = chain(all_variants(question, self._rank("numbers")), firsts)
-        for variant in islice((one for one in drawn if fits(_gist(one))), count):
-            found.setdefault(_gist(variant), variant)
+        for variant in islice((one for one in drawn if fits(one.gist)), count):
+            found.setdefault(variant.gist, variant)
         return list(found.values())
 
     def versions(self, pairs: list[list[Variant]]) -> dict[str, list[Variant]]:
@@ -66,7 +66,3 @@ class Chooser:
 
     def _digest(self, *purpose: object) -> str:
         return hmac.digest(self.secret.encode(), json.dumps(purpose).encode(), "sha256").hex()
-
-
-def _gist(variant: Variant) -> str:
-    return f"{variant.text}\n{variant.options[variant.right].text}"
