@@ -2,7 +2,11 @@
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import compress, count
+
+import numpy as np
 
 # How spreadsheets, R, pandas and people write "no value", in lower case.
 MISSING = {"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", "#n/a", "#div/0!", "#value!"}
@@ -19,8 +23,8 @@ def _pattern(mark: str, grouping: str) -> re.Pattern[str]:
 
 
 PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-# Most cells: a point that cannot be a thousands separator, and too few digits to overflow.
-PLAIN_FRACTION = re.compile(r"-?[0-9]{1,20}\.([0-9]{1,2}|[0-9]{4,})")
+# The patterns tell 0 from the other digits, and no more: 51.7 and 28.4 both have the form 11.1.
+TO_FORM = str.maketrans("23456789", "11111111")
 
 
 def readings(cell: str) -> dict[str, float]:
@@ -28,19 +32,33 @@ def readings(cell: str) -> dict[str, float]:
 
     "5,1" gives {",": 5.1}; "1,234" gives {".": 1234.0, ",": 1.234}; "setosa" gives {}.
     """
-    if PLAIN_FRACTION.fullmatch(cell):
-        return {".": float(cell)}
-    if cell.isdecimal() and len(cell) <= 20:
-        return {".": (whole := float(cell)), ",": whole}
     cell = cell if cell.isascii() else cell.translate(TO_ASCII)
-    values = {}
-    for mark, pattern in PATTERNS.items():
-        if pattern.fullmatch(cell):
-            plain = cell.replace("," if mark == "." else ".", "").replace(mark, ".")
-            value = float(plain.replace(" ", "").replace("'", ""))
-            if math.isfinite(value):
-                values[mark] = value
-    return values
+    values = {mark: float(_plain(cell, mark)) for mark in ".," if PATTERNS[mark].fullmatch(cell)}
+    return {mark: value for mark, value in values.items() if math.isfinite(value)}
+
+
+def all_readings(cells: list[str]) -> np.ndarray:
+    """Many cells' readings, (2, N): under the point, then the comma. NaN where there is none."""
+    text = "\n".join(cells).translate(TO_ASCII)
+    forms, places = grouped(text.translate(TO_FORM).split("\n"))
+    values = np.full((2, len(cells)), np.nan)
+    for row, (mark, pattern) in zip(values, PATTERNS.items(), strict=True):
+        if (fits := np.array([bool(pattern.fullmatch(form)) for form in forms])[places]).any():
+            row[fits] = list(map(float, compress(_plain(text, mark).split("\n"), fits.tolist())))
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def _plain(text: str, mark: str) -> str:
+    """Numbers as Python writes them: with a decimal point, and no thousands separators."""
+    text = text.replace("," if mark == "." else ".", "").replace(mark, ".")
+    return text.replace(" ", "").replace("'", "")
+
+
+def grouped(cells: list[str]) -> tuple[list[str], np.ndarray]:
+    """The different cells in the order in which they first stand, and each cell's place there."""
+    place: dict[str, int] = defaultdict(count().__next__)
+    places = np.fromiter(map(place.__getitem__, cells), np.intp, len(cells))
+    return list(place), places
 
 
 def is_word(cell: str) -> bool:

@@ -1,11 +1,22 @@
 """One column of a table, and its cells as numbers."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from math import inf
 
-from dlzero.datasets.cells import MISSING, NO_NUMBER, is_word, listed, quote, readings, value_name
+import numpy as np
+
+from dlzero.datasets.cells import (
+    MISSING,
+    NO_NUMBER,
+    all_readings,
+    grouped,
+    listed,
+    quote,
+    readings,
+    value_name,
+)
 from dlzero.datasets.rows import TableError
 
 FEW = 10  # so many different whole numbers may be classes, where more are a quantity
@@ -18,6 +29,22 @@ class Column:
     cells: list[str]
     lines: list[int]
     categories: tuple[str, ...] = ()  # the classes or one-hot values; none if read as numbers
+
+    def __post_init__(self) -> None:
+        # Each different cell is judged once. Indexing by places gives the result to all its rows.
+        self.different, self.places = grouped(self.cells)
+        self.readings = all_readings(self.different)
+        self.fits = ~np.isnan(self.readings)  # which decimal marks make sense of each
+        self.is_number = self.fits[0] | self.fits[1]
+        self.sizes = np.bincount(self.places)
+        # The cells that are neither numbers nor missing, and how often each occurs.
+        self.texts: dict[str, int] = {}
+        for k in np.flatnonzero(~self.is_number).tolist():
+            if self.different[k].casefold() in MISSING:
+                self.sizes[k] = 0
+            else:
+                self.texts[self.different[k]] = int(self.sizes[k])
+        self.filled = int(self.sizes.sum())  # the number of cells that are not missing
 
     def __str__(self) -> str:
         return f"column {self.number}" + (f" ({quote(self.name)})" if self.name else "")
@@ -32,89 +59,88 @@ class Column:
         return f"{self} holds " + listed([f"{quote(cell)} on line {line[cell]}" for cell in cells])
 
     @cached_property
-    def counts(self) -> Counter[str]:
-        """How often each cell occurs, without those that are missing."""
-        counts = Counter(self.cells)
-        for cell in [cell for cell in counts if cell.casefold() in MISSING]:
-            del counts[cell]
-        return counts
+    def present(self) -> list[str]:
+        """The different cells, without those that are missing."""
+        return list(compress(self.different, self.sizes.tolist()))
 
-    @cached_property
-    def readings(self) -> dict[str, dict[str, float]]:
-        """For each distinct cell that is a number, its value under each decimal mark."""
-        return {cell: values for cell in self.counts if (values := readings(cell))}
+    def commonest(self, most: int | None = None) -> list[tuple[str, int]]:
+        """Cells that are not missing, and how often each occurs."""
+        order = np.argsort(-self.sizes, kind="stable")[: np.count_nonzero(self.sizes)][:most]
+        cells = map(self.different.__getitem__, order.tolist())
+        return list(zip(cells, self.sizes[order].tolist(), strict=True))
 
     @cached_property
     def is_text(self) -> bool:
-        if len(self.readings) == len(self.counts):
-            return not self.counts
-        words = [n for c, n in self.counts.items() if c not in self.readings and is_word(c)]
-        if words and min(words) > 1 and len(self.counts) <= FEW:  # such as 1, 2 and 3+
+        words = [n for cell, n in self.texts.items() if cell.casefold() not in NO_NUMBER]
+        if words and min(words) > 1 and len(self.present) <= FEW:  # such as 1, 2 and 3+
             return True
-        return not self.readings or sum(words) > sum(self.counts[cell] for cell in self.readings)
+        numbers = self.filled - sum(self.texts.values())
+        return not numbers or sum(words) > numbers
 
     @cached_property
     def integers(self) -> list[int]:
         """The column's numbers in order, if all are whole; else an empty list."""
-        values = {}
-        for cell, options in self.readings.items():
-            value = next(iter(options.values()))
-            if self.is_text or not value.is_integer():
-                return []
-            values[cell] = int(value)
-        return [values[cell] for cell in self.cells if cell in values]
+        values = np.where(self.fits[0], *self.readings)
+        if self.is_text or (values != np.floor(values))[self.is_number].any():
+            return []
+        whole = np.array(list(map(int, np.where(self.is_number, values, 0).tolist())), object)
+        return whole[self.places[self.is_number[self.places]]].tolist()
 
     @cached_property
     def distinct(self) -> int:
-        return len(set(self.integers) or self.counts)
+        return len(set(self.integers)) or int(np.count_nonzero(self.sizes))
 
     @property
     def repeats(self) -> bool:
         """Whether the values recur, as classes do and as names and measurements do not."""
-        return self.distinct <= max(2, (0.75 if self.is_text else 0.5) * self.counts.total())
+        return self.distinct <= max(2, (0.75 if self.is_text else 0.5) * self.filled)
 
     @cached_property
-    def decimal_marks(self) -> set[str]:
-        """The decimal marks that some cell proves: 5,1 proves the comma; 1,234 proves nothing."""
-        return {next(iter(values)) for values in self.readings.values() if len(values) == 1}
+    def proofs(self) -> dict[str, str]:
+        """The first cell that proves each decimal mark: 5,1 proves the comma; 1,234 nothing."""
+        proves = zip(".,", self.fits & ~self.fits[::-1], strict=True)
+        return {mark: self.different[cells.argmax()] for mark, cells in proves if cells.any()}
 
     def gaps(self) -> set[int]:
         """The rows in which the cell is missing. A category, such as "NA", never is."""
-        marks = MISSING if self.is_text else NO_NUMBER
-        cells = {c for c in set(self.cells) if c.casefold() in marks} - set(self.categories)
-        return {n for n, cell in enumerate(self.cells) if cell in cells} if cells else set()
+        marks, named = MISSING if self.is_text else NO_NUMBER, set(self.categories)
+        missing = ~self.is_number
+        others = compress(self.different, missing.tolist())
+        missing[~self.is_number] = [c.casefold() in marks and c not in named for c in others]
+        return set(np.flatnonzero(missing[self.places]).tolist())
 
     def values(self) -> tuple[str, ...]:
         """The different values, sorted with numbers first, each in its commonest spelling."""
-        usual = {_folded(cell): value_name(cell) for cell, _ in self.counts.most_common()[::-1]}
+        usual = {_folded(cell): value_name(cell) for cell, _ in self.commonest()[::-1]}
         return tuple(sorted(usual.values(), key=lambda v: (readings(v).get(".", inf), v)))
 
-    def codes(self) -> list[int]:
+    def codes(self) -> np.ndarray:
         """Each cell's place among the categories, or -1."""
         place = {spell(v): k for spell in (_folded, str) for k, v in enumerate(self.categories)}
-        code = {c: place.get(value_name(c), place.get(_folded(c), -1)) for c in set(self.cells)}
-        return [code[cell] for cell in self.cells]
+        codes = [place.get(value_name(c), place.get(_folded(c), -1)) for c in self.different]
+        return np.array(codes)[self.places]
 
-    def numbers(self, table_marks: set[str], separator: str) -> list[float]:
+    def numbers(self, table_marks: set[str], separator: str) -> np.ndarray:
         """Every cell's value. table_marks are the decimal marks proved anywhere in the table."""
-        if words := [cell for cell in self.counts if cell not in self.readings]:
-            raise TableError(f"{self.holds(words)}. Write plain numbers, or ignore the column.")
-        if len(self.decimal_marks) == 2:
-            proofs = [next(c for c in self.cells if list(self.readings[c]) == [m]) for m in ".,"]
-            raise TableError(f"{self.holds(proofs)}, which differ in their decimal mark. Use one.")
-        marks = self.decimal_marks or table_marks
+        if self.texts:
+            raise TableError(
+                f"{self.holds([*self.texts])}. Write plain numbers, or ignore the column."
+            )
+        if len(self.proofs) == 2:
+            proofs = self.holds([*self.proofs.values()])
+            raise TableError(f"{proofs}, which differ in their decimal mark. Use one.")
+        marks, (point, comma) = set(self.proofs) or table_marks, self.readings
         if len(marks) != 1:
-            doubtful = [cell for cell, value in self.readings.items() if value["."] != value[","]]
+            doubtful = list(compress(self.different, point != comma))
             # Programs write 1.234 for a fraction: between commas, or in every cell of a column.
-            plain = separator == "," or separator != ";" and len(doubtful) == len(self.readings)
+            plain = separator == "," or separator != ";" and len(doubtful) == len(self.different)
             if doubtful := [cell for cell in doubtful if "," in cell or not plain]:
-                small, large = sorted(self.readings[doubtful[0]].values(), key=abs)
+                small, large = sorted(readings(doubtful[0]).values(), key=abs)
                 raise TableError(
                     f"{self.holds(doubtful[:1])}, which is ambiguous: {small:g} or {large:g}? "
                     "Save the numbers without thousands separators, or with four decimal places."
                 )
-        mark, values = "," if marks == {","} else ".", self.readings
-        return [values[cell][mark] for cell in self.cells]
+        return (comma if marks == {","} else point)[self.places]
 
 
 def _folded(cell: str) -> str:

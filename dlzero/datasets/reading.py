@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ class Reading:
         self.cautions: list[str] = []
         self.faults: list[str] = []
         self.columns = find_columns(rows, str(label or ""), self.notes, self.faults)
-        self.marks = {mark for c in self.columns if not c.is_text for mark in c.decimal_marks}
+        self.marks = {mark for c in self.columns if not c.is_text for mark in c.proofs}
 
     def choose(
         self, label: str | int | None, classes: tuple[str, ...] | None, ignore: list[str | int]
@@ -53,7 +54,7 @@ class Reading:
         self.label = complete[-1] if target else None
         if self.label and classes is None:
             self._attempt(_find_classes, self.label, target)
-        y = self.label.codes() if self.label and self.label.categories else []
+        y = self.label.codes().tolist() if self.label and self.label.categories else []
         for column, whole in zip(self.features, features, strict=True):
             if roles.counts_the_rows(whole):
                 self._question_row_numbers(column, y)
@@ -73,7 +74,7 @@ class Reading:
         arrays = [self._attempt(self._encoded, column) for column in columns]
         self._raise_faults()
         label, y = columns[-1], arrays[-1]
-        lone = [k for k, size in Counter(y).items() if size == 1] if label.categories else []
+        lone = [k for k, n in Counter(y.tolist()).items() if n == 1] if label.categories else []
         numbers = [a for a, c in zip(arrays, columns, strict=True) if not c.categories]
         if len(y) > 3 and numbers and (y[-1] in lone or not label.categories):
             _refuse_summary_row(numbers, label.lines[-1], means_too=bool(lone))
@@ -109,14 +110,14 @@ class Reading:
         share = f"{len(lost):,} of the {len(lines):,} rows"
         places = listed([f"line {lines[n]}" for n in sorted(lost)])
         self.cautions.append(f"Left out {share} as incomplete: {places}. {blame}.")
-        kept = [n for n in range(len(lines)) if n not in lost]
-        if not kept or len(lost) > max(1, MOST_LOST * len(lines)):
+        kept = [n not in lost for n in range(len(lines))]
+        if not any(kept) or len(lost) > max(1, MOST_LOST * len(lines)):
             advice = f"Fill them in, or leave those columns out: {HOW_TO_IGNORE}."
             self.faults.append(f"{share} are incomplete, too many to lose. {blame}. {advice}")
-        if not kept:
+        if not any(kept):
             self._raise_faults()
-        lines = [lines[n] for n in kept]
-        return [replace(c, cells=[c.cells[n] for n in kept], lines=lines) for c in columns]
+        lines = list(compress(lines, kept))
+        return [replace(c, cells=list(compress(c.cells, kept)), lines=lines) for c in columns]
 
     def _question_row_numbers(self, column: Column, y: list[int]) -> None:
         advice = (
@@ -130,8 +131,8 @@ class Reading:
 
     def _encoded(self, column: Column) -> np.ndarray:
         if not column.categories:
-            return np.array(column.numbers(self.marks, self.separator))
-        codes = np.array(column.codes())
+            return column.numbers(self.marks, self.separator)
+        codes = column.codes()
         new = sorted({column.cells[n] for n in np.flatnonzero(codes < 0)})
         if column is self.label:
             if new:
@@ -165,7 +166,8 @@ def _label_note(label: Column) -> str:
 
 def _refuse_summary_row(columns: list[np.ndarray], line: int, means_too: bool) -> None:
     """A last row of totals or means, in any language, would pass for a sample."""
-    above, last = np.transpose(columns)[:-1], np.transpose(columns)[-1]
+    table = np.transpose(columns)
+    above, last = table[:-1], table[-1]
     for kind, summary in [("totals", above.sum(0)), ("means", above.mean(0))][: 1 + means_too]:
         if np.allclose(last, summary, rtol=0.01, atol=0.05 * above.std(0)):
             raise TableError(f"line {line} holds the columns' {kind}. Delete it.")

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from operator import countOf, sub
 
 from dlzero.datasets.cells import listed, quote
 from dlzero.datasets.column import FEW, Column
@@ -43,21 +44,21 @@ def named_column(columns: list[Column], wanted: str | int) -> Column:
 def why_left_out(column: Column) -> str | None:
     """Why the column cannot be a feature, if so."""
     name = column.name or ""
-    if not column.counts:
+    if not column.filled:
         return "it is empty"
     if ID_NAME.fullmatch(name) and (column.integers or column.is_text):
         return "its name marks it as an identifier"
     if column.name == "" and column.integers and (column.distinct > FEW or not column.repeats):
         return "it is an index with no name"
     # 10.01 is a day only beside one such as 09.01, or under a heading that says so.
-    days = _mostly(column, DAY) and (name.lower() == "day" or re.match(r"0\d", min(column.counts)))
+    days = _mostly(column, DAY) and (name.lower() == "day" or re.match(r"0\d", min(column.present)))
     # A spreadsheet may save a date as its number of days since 1900.
     serial = DATE_NAME.search(name) and min(column.integers, default=0) > 10_000
     if days or serial or _mostly(column, DATE) or DATE_NAME.fullmatch(name):
         return "it holds dates or times"
     if holds_numbers(column):
         return None
-    if REMARK_NAME.fullmatch(name) or 2 * column.counts.total() < len(column.cells):
+    if REMARK_NAME.fullmatch(name) or 2 * column.filled < len(column.cells):
         return "it holds remarks, to judge by its name or its many empty cells"
     if not column.repeats or column.distinct > MOST_VALUES:
         return f"it holds {column.distinct:,} different texts, too many to give each a column"
@@ -83,7 +84,7 @@ def could_be_classes(column: Column) -> bool:
 def find_label(columns: list[Column], classes: tuple[str, ...]) -> Column:
     """The label's column, if it is certain."""
     named = [column for column in columns if LABEL_NAME.fullmatch(column.name or "")]
-    given = [c for c in columns if classes and c.counts and set(c.values()) <= set(classes)]
+    given = [c for c in columns if classes and c.filled and set(c.values()) <= set(classes)]
     if len(named or given) == 1:
         return (named or given)[0]
     usable = [column for column in columns if not why_left_out(column)]
@@ -106,10 +107,9 @@ def counts_the_rows(column: Column) -> bool:
     values = column.integers
     if len(values) < 4 or (column.name or "").endswith((")", "]")):
         return False
-    span = max(values) - min(values) + 1
     if len(values) < 8 or column.distinct < len(values):
-        return sum(b - a == 1 for a, b in pairwise(values)) >= 0.95 * (len(values) - 1)
-    return span <= 2 * len(values) or values == sorted(values)
+        return countOf(map(sub, values[1:], values), 1) >= 0.95 * (len(values) - 1)
+    return max(values) - min(values) + 1 <= 2 * len(values) or values == sorted(values)
 
 
 def gives_away(column: Column, y: list[int]) -> bool:
@@ -120,5 +120,7 @@ def gives_away(column: Column, y: list[int]) -> bool:
 
 
 def _mostly(column: Column, pattern: re.Pattern[str]) -> bool:
-    cells = column.counts.most_common(200)
-    return sum(n for cell, n in cells if pattern.fullmatch(cell)) > 0.8 * sum(n for _, n in cells)
+    cells = column.commonest(200)
+    total = sum(n for _, n in cells)
+    misses = accumulate((n for cell, n in cells if not pattern.fullmatch(cell)), initial=0)
+    return all(total - missed > 0.8 * total for missed in misses)  # it stops at one miss too many

@@ -6,8 +6,9 @@ import re
 import unicodedata
 import warnings
 from collections import Counter
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 from zipfile import ZipFile
 
 MAX_BYTES = 10_000_000
@@ -18,7 +19,6 @@ ENCODINGS = [
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 ]
-UNTIDY = re.compile("[^!-~]")  # white space, or a character beyond ASCII
 RESAVE = 'Open it in a spreadsheet, and save it as "CSV UTF-8".'
 
 
@@ -26,7 +26,8 @@ class TableError(ValueError):
     """A table that cannot be read without guessing. The message gives the place and the fix."""
 
 
-class Row(NamedTuple):
+@dataclass(slots=True)
+class Row:
     line: int  # in the file, from 1
     cells: list[str]
 
@@ -53,7 +54,7 @@ def read_rows(path: Path, separators: str = "".join(SEPARATORS)) -> tuple[list[R
     if len(data) > MAX_BYTES:
         raise TableError(f"the file is over the limit of {MAX_BYTES // 10**6} MB. Keep fewer rows.")
     rows, separator, note = _workbook(data) if data[:4] == b"PK\3\4" else _text(data, separators)
-    return [row for row in rows if row.width], separator, note
+    return [row for row in rows if any(row.cells)], separator, note
 
 
 def _workbook(data: bytes) -> tuple[list[Row], str, str]:
@@ -95,15 +96,17 @@ def _text(data: bytes, separators: str) -> tuple[list[Row], str, str]:
     if control := re.search(r"[\x00-\x08\x0e-\x19\x1b-\x1f]", text):
         line = text.count("\n", 0, control.start()) + 1
         raise TableError(f"line {line} holds the control character {control[0]!r}. {RESAVE}")
-    rows, line = [], 1
+    rows, line, tidied = [], 1, cache(tidy)
     try:
         separator, width = _separator(text, separators)
+        a_row = max(2, width - 1)  # so many separators
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         for cells in reader:
-            if UNTIDY.search("".join(cells)):
-                if any("\n" in c and c.count(separator) >= max(2, width - 1) for c in cells):
-                    raise csv.Error("a cell runs on over other rows")
-                cells = [tidy(cell) for cell in cells]
+            joined = "".join(cells)
+            if "\n" in joined and any("\n" in c and c.count(separator) >= a_row for c in cells):
+                raise csv.Error("a cell runs on over other rows")
+            if not (joined.isascii() and joined.isprintable()) or " " in joined:
+                cells = list(map(tidied, cells))
             rows.append(Row(line, cells))
             line = reader.line_num + 1
     except csv.Error as error:

@@ -1,5 +1,6 @@
 """The reader's own table."""
 
+import gc
 import os
 import warnings
 from collections.abc import Callable, Iterable
@@ -71,12 +72,18 @@ def read_table(
 def _read(
     path: str | os.PathLike[str], label: str | int | None, choose: Callable[[Reading], None]
 ) -> Table:
+    # The garbage collector would search all the cells again and again, for a third of the time.
+    collecting = gc.isenabled()
+    gc.disable()
     try:
         reading = Reading(Path(path).expanduser(), label)
         choose(reading)
         x, y = reading.encode()
     except TableError as error:
         raise TableError(f"{os.fspath(path)}: {error}") from None
+    finally:
+        if collecting:
+            gc.enable()
     for caution in reading.cautions:
         warnings.warn(f"{os.fspath(path)}: {caution}", TableWarning, stacklevel=3)
     assert reading.label
