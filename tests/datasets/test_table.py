@@ -1,4 +1,5 @@
 import datetime
+import gc
 import io
 import unicodedata
 import zipfile
@@ -12,6 +13,7 @@ from sklearn.datasets import load_diabetes
 
 from dlzero.datasets import TableError, TableWarning, iris, read_table
 from dlzero.datasets.bundled import DATA
+from dlzero.datasets.cells import all_readings, readings
 from dlzero.datasets.rows import MAX_BYTES
 
 pytestmark = pytest.mark.filterwarnings("error::dlzero.datasets.TableWarning")
@@ -542,3 +544,23 @@ def test_any_mix_of_forms_gives_the_same_numbers(tmp_path_factory, seed, shape, 
     table = read_table(path)
     np.testing.assert_array_equal(table.x, x)
     np.testing.assert_array_equal(table.y, y)
+
+
+def test_cells_read_together_have_the_values_that_they_have_alone():
+    rng = np.random.default_rng(0)
+    pieces = [*"0123456789.,., '-+e−’\u00a0٣x_", "000", "234", "999", "nan"]
+    cells = ["".join(rng.choice(pieces, rng.integers(6))) for _ in range(5000)]
+    cells += ["1,234", "0,234", "9e999", "1e0001", "1.234,5", "1 234.5"]
+    alone = [[readings(cell).get(mark, np.nan) for cell in cells] for mark in ".,"]
+    np.testing.assert_array_equal(all_readings(cells), alone)
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_the_garbage_collector_is_left_as_it_was(tmp_path, collecting):
+    (gc.enable if collecting else gc.disable)()
+    try:
+        with pytest.raises(FileNotFoundError):
+            read_table(tmp_path / "absent.csv")
+        assert gc.isenabled() == collecting
+    finally:
+        gc.enable()
