@@ -21,6 +21,7 @@ from dlzero.datasets.picture import (
 )
 
 MAX_BYTES = 2**31
+LARGE_FILE = 10_000  # bytes
 SYSTEM_NAMES = {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "icon\r", "@eadir"}
 # A file so named must be read, or reported as a fault: also in a format that we cannot read.
 PICTURE_SUFFIX = re.compile(
@@ -175,7 +176,8 @@ def _read_all(paths: list[Path], shape: tuple[int, int, int]) -> tuple[np.ndarra
     read: list[Path] = []
     faults = []
     with without_pillows_warnings(), ThreadPoolExecutor(4) as pool:
-        for path, result in zip(paths, pool.map(attempt, paths), strict=True):
+        results = (pool.map if _are_large(paths) else map)(attempt, paths)
+        for path, result in zip(paths, results, strict=True):
             if isinstance(result, np.ndarray):
                 x[len(read)] = result
                 read.append(path)
@@ -187,6 +189,12 @@ def _read_all(paths: list[Path], shape: tuple[int, int, int]) -> tuple[np.ndarra
             "the folder:\n" + _some(faults, "\n")
         )
     return x[: len(read)], read
+
+
+def _are_large(paths: list[Path]) -> bool:
+    """Whether threads would help. On small files they only wait for one another."""
+    sizes = [path.stat().st_size for path in paths[:: 1 + len(paths) // 20] if path.is_file()]
+    return sum(sizes) > LARGE_FILE * len(sizes)
 
 
 def _some(items: list[str], separator: str, most: int = 20) -> str:

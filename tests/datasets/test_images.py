@@ -2,6 +2,7 @@ import io
 import os
 import subprocess
 import sys
+import threading
 import unicodedata
 
 import numpy as np
@@ -209,3 +210,16 @@ def test_a_wrong_folder_is_explained(pets):
 def test_the_package_imports_without_pillow():
     code = "import sys; sys.modules['PIL'] = None; import dlzero"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize(("side", "threads"), [(8, False), (100, True)])
+def test_only_large_files_are_read_by_threads(tmp_path, monkeypatch, side, threads):
+    pixels = np.random.default_rng(0).integers(256, size=(6, side, side, 3), dtype=np.uint8)
+    for n, picture in enumerate(pixels):
+        (tmp_path / "ab"[n // 3]).mkdir(exist_ok=True)
+        Image.fromarray(picture).save(tmp_path / "ab"[n // 3] / f"{n}.png")
+    started, start = [], threading.Thread.start
+    monkeypatch.setattr(threading.Thread, "start", lambda self: started.append(start(self)))
+    x = read_images(tmp_path, side).x
+    np.testing.assert_allclose(x, pixels.transpose(0, 3, 1, 2) / 255, atol=1e-6)
+    assert bool(started) == threads
