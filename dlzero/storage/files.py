@@ -13,18 +13,20 @@ PathLike = str | os.PathLike[str]
 
 
 def save(model: Model, path: PathLike) -> None:
-    target = Path(path).resolve()
-    contents = npz.encode(model) if is_npz(path) else dnnjs.encode(model)
+    target, as_npz = Path(path).resolve(), is_npz(path)
     if not target.parent.is_dir():
         raise FileNotFoundError(f"cannot save {path}: there is no folder {target.parent}")
     # Write beside the target, then swap it in: the old file stays whole until the new one is.
     # Not in a temporary folder: on Windows the file would keep that folder's owner-only rights.
     draft = target.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
-        with draft.open("xb") as file:
+        with draft.open("xb+") as file:
             if target.exists():
                 shutil.copymode(target, draft)
-            file.write(contents)
+            if as_npz:
+                npz.write(model, file)
+            else:
+                file.write(dnnjs.encode(model))
             file.flush()
             os.fsync(file.fileno())
         os.replace(draft, target)
@@ -36,9 +38,8 @@ def save(model: Model, path: PathLike) -> None:
 def load_into(model: Model, path: PathLike) -> None:
     if not is_npz(path):
         raise ValueError(f"load_weights reads .npz files; open {path} with dl.load")
-    contents = Path(path).read_bytes()
-    with damage_named(path):
-        stored = npz.StoredModel(contents)
+    with Path(path).open("rb") as file, damage_named(path):
+        stored = npz.StoredModel(file)
     if differences := stored.differences_from(model):
         raise ValueError(f"{path} does not fit this model: {'; '.join(differences[:5])}")
     with damage_named(path):

@@ -24,14 +24,14 @@ def load(path: PathLike) -> Sequential:
     Loading runs no code from the file. A damaged file raises ``ValueError``. For a model with a
     layer or a loss of your own, use ``Sequential.load_weights``.
     """
-    npz, contents = is_npz(path), Path(path).read_bytes()
-    with damage_named(path):
+    npz = is_npz(path)
+    with Path(path).open("rb") as file, damage_named(path):
         if not npz:
-            sizes, layers = dnnjs.decode(contents)
+            sizes, layers = dnnjs.decode(file.read())
             model = MLP(sizes, dtype=np.float64)
             model.layers = layers
             return model
-        stored = StoredModel(contents)
+        stored = StoredModel(file)
         if not stored.own_classes:
             return built(stored)
     raise ValueError(

@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -28,6 +28,12 @@ VERSION = 2
 
 def encode(model: Model, for_training: bool = True) -> bytes:
     """The file's bytes. Without the optimizer, which only training needs, they are far fewer."""
+    write(model, file := io.BytesIO(), for_training)
+    return file.getvalue()
+
+
+def write(model: Model, file: BinaryIO, for_training: bool = True) -> None:
+    """Write the model to an empty file, and read it back as a check."""
     places = _places(checked_layers(model.layers))
     arrays: dict[str, Any] = {}
     entries = {place: _entry(place, layer, arrays) for place, layer in places.items()}
@@ -62,24 +68,23 @@ def encode(model: Model, for_training: bool = True) -> bytes:
         "layers": entries,
         "training": Packer(places, arrays).pack(training),
     } | ({"text": text} if text else {})
-    file = io.BytesIO()
     np.savez(file, model=json.dumps(description), **arrays)
     # A file that would not load must never replace one that does.
-    stored = StoredModel(contents := file.getvalue())
+    stored = StoredModel(file)
     if not own and (differences := stored.differences_from(Model(*stored.parts()))):
         raise ValueError(f"the layers no longer match their settings: {differences[0]}")
     if text and not own:
         tokenizer_and_context(text, model)
-    return contents
 
 
 class StoredModel:
     """A file's contents, checked, and in the newest format's terms."""
 
-    def __init__(self, contents: bytes) -> None:
-        if not zipfile.is_zipfile(io.BytesIO(contents)):
+    def __init__(self, contents: bytes | BinaryIO) -> None:
+        file = io.BytesIO(contents) if isinstance(contents, bytes) else contents
+        if not zipfile.is_zipfile(file):
             raise ValueError("it is not a whole .npz archive")
-        archive = zipfile.ZipFile(io.BytesIO(contents))
+        archive = zipfile.ZipFile(file)
         self.arrays = {
             name.removesuffix(".npy"): _read(archive, name) for name in archive.namelist()
         }
