@@ -5,6 +5,7 @@ take turns, and the table gives medians. On a busy machine, set one thread and a
 """
 
 import argparse
+import compileall
 import contextlib
 import os
 import statistics
@@ -43,8 +44,8 @@ def colour_net():
     return dl.Sequential([*layers, dl.Flatten(), dl.Affine(64 * 4 * 4, 10, rng=rng)])
 
 
-def table(rows):
-    frame = pd.DataFrame(rng.normal(50, 10, (rows, 10)).round(2), columns=[*"abcdefghij"])
+def table(rows, features=10):
+    frame = pd.DataFrame(rng.normal(50, 10, (rows, features)).round(2)).add_prefix("x")
     return frame.assign(label=rng.choice(["cat", "dog", "bird"], rows))
 
 
@@ -55,6 +56,7 @@ def start():
     def python(*words):
         return partial(subprocess.run, [sys.executable, *words], check=True, capture_output=True)
 
+    compileall.compile_dir(Path(dl.__file__).parent, quiet=1)  # as pip did for the peers
     yield "`import dlzero`", python("-c", "import dlzero"), "NumPy", python("-c", "import numpy")
     for words, peer in [
         ("--help", "numpy"),
@@ -149,6 +151,18 @@ def tables():
         getattr(table(rows), f"to_{kind}")(path, index=False)
         ours, theirs = partial(dl.datasets.read_table, path), getattr(pd, f"read_{kind}")
         yield f"read {path}, {rows:,} rows of 11", ours, "pandas", partial(theirs, path)
+    plain = table(50_000)
+    for name, frame, options in [
+        ("decimal commas", plain, {"sep": ";", "decimal": ","}),
+        ("quoted text", plain.assign(x0=rng.choice(["Bath, UK", "São Paulo"], len(plain))), {}),
+        ("missing cells", plain.mask(rng.random(plain.shape) < 0.005), {}),
+        ("many columns", table(500, 999), {}),
+        ("many rows", table(500_000, 2), {}),
+    ]:
+        frame.to_csv("table.csv", index=False, **options)
+        ours = partial(dl.datasets.read_table, "table.csv")
+        name = f"read table.csv, {len(frame):,} rows of {frame.shape[1]:,}, {name}"
+        yield name, ours, "pandas", partial(pd.read_csv, "table.csv", **options)
 
 
 def images():
@@ -199,6 +213,7 @@ if __name__ == "__main__":
         parser.error(f"there is no job {unknown.pop()}. Choose from {', '.join(jobs)}")
     clock = cpu_time if options.cpu_time else time.perf_counter
     warnings.filterwarnings("ignore", module="sklearn")  # it is not trained to the end
+    warnings.filterwarnings("ignore", category=dl.datasets.TableWarning)
     print("| job | dlzero, ms | peer | peer, ms | ratio |\n| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         for job in options.jobs or jobs:
