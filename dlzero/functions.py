@@ -8,7 +8,9 @@ from dlzero.checks import as_floats, as_labels, check_lengths, check_probabiliti
 
 def relu(u: ArrayLike) -> np.ndarray:
     """The rectified linear function max(u, 0), element by element."""
-    return np.maximum(as_floats(u, "u"), 0)  # (2.1)
+    u = as_floats(u, "u")
+    z = np.zeros_like(u)  # NumPy compares two arrays far quicker than an array and a number
+    return np.maximum(u, z, out=z)[()]  # (2.1)
 
 
 def sigmoid(u: ArrayLike) -> np.ndarray:

@@ -5,8 +5,9 @@ cache between being copied and being multiplied, and are cheaper to copy again t
 The rows are also the jobs that the cores share.
 """
 
+import math
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import DTypeLike
 
 from dlzero.checks import Seed, check_count
@@ -42,17 +43,15 @@ class Convolution(WindowLayer):
 
     def forward(self, x: np.ndarray, training: bool = False) -> np.ndarray:
         self.padded = self.pad_images(self.checked_input(x, "N", self.c_in, "H", "W"))
-        W, b = self._filters(), self.params["b"][:, None]
-        windows = self._windows(self.padded)
+        W = np.column_stack([self._filters(), self.params["b"]])  # b is the weight of an input 1
+        windows = self.windows(self.padded)
         u = np.empty((self.c_out, *windows.shape[3:]), W.dtype)  # (c_out, H_out, W_out, N)
         bands = self._bands(u)
         multiply = whole_product if len(bands) > 1 else product  # a lone job shares its product
 
         def fill(rows: slice) -> None:
-            columns = windows[:, :, :, rows].reshape(W.shape[1], -1)  # im2col, (12.10), transposed
             u_rows = u[:, rows].reshape(self.c_out, -1)
-            multiply(W, columns, out=u_rows)  # (12.11)
-            u_rows += b
+            multiply(W, _columns(windows[:, :, :, rows]), out=u_rows)  # (12.11)
 
         each(fill, bands)
         return self.noted(batch_first(u))
@@ -64,37 +63,33 @@ class Convolution(WindowLayer):
 
         def fill(channels: slice) -> None:
             dpadded[channels] = 0
-            W, dwindows = self._filters(channels), self._windows(dpadded[channels])
+            W, dwindows = self._filters(channels), self.windows(dpadded[channels])
             for i in range(deltas.shape[1]):
                 dcolumns = whole_product(W.T, deltas[:, i].reshape(self.c_out, -1))  # (12.17)
                 dcolumns = dcolumns.reshape(dwindows[:, :, :, i].shape)
                 for place in range(self.size):  # apart, since the windows of one row overlap
                     dwindows[:, :, place, i] += dcolumns[:, :, place]  # col2im, (12.24)
 
-        each(fill, parts(self.c_in, deltas.size + dpadded.size, least=8))
+        with np.errstate():  # it also puts the buffer size back
+            np.setbufsize(1024)  # NumPy would copy any shorter run of numbers before adding to it
+            each(fill, parts(self.c_in, deltas.size + dpadded.size, least=8))
         return self.crop_images(dpadded)
 
     def fill_grads(self, dout: np.ndarray) -> None:
-        windows, deltas = self._windows(self.padded), batch_last(dout)
+        windows, deltas = self.windows(self.padded), batch_last(dout)
 
-        def terms(rows: slice) -> tuple[np.ndarray, np.ndarray]:
-            columns = windows[:, :, :, rows].reshape(self.c_in * self.size**2, -1)
+        def term(rows: slice) -> np.ndarray:
             delta = deltas[:, rows].reshape(self.c_out, -1)
-            # (12.17), transposed, since the taller matrix first is faster; and (12.16)
-            return whole_product(columns, delta.T), np.einsum("kn->k", delta)
+            # (12.17), transposed, since the taller matrix first is faster
+            return whole_product(_columns(windows[:, :, :, rows]), delta.T)
 
-        dW, db = zip(*each(terms, self._bands(deltas)), strict=True)
-        self.grads["W"] = np.transpose(sum(dW)).reshape(self.params["W"].shape)
-        self.grads["b"] = np.sum(db, axis=0)
+        total = np.transpose(sum(each(term, self._bands(deltas))))
+        self.grads["W"] = total[:, :-1].reshape(self.params["W"].shape).copy()
+        self.grads["b"] = total[:, -1].copy()  # (12.16)
 
     def _filters(self, channels: slice = slice(None)) -> np.ndarray:
         """One filter to a row."""
         return self.params["W"][:, channels].reshape(self.c_out, -1)
-
-    def _windows(self, padded: np.ndarray) -> np.ndarray:
-        """Every window, as a view (c_in, size, size, H_out, W_out, N) of ``padded``."""
-        every = sliding_window_view(padded, (self.size, self.size), axis=(1, 2), writeable=True)
-        return every[:, :: self.stride, :: self.stride].transpose(0, 4, 5, 1, 2, 3)
 
     def _bands(self, maps: np.ndarray) -> list[slice]:
         """The rows of (c_out, H_out, W_out, N), one or a few at a time."""
@@ -102,3 +97,12 @@ class Convolution(WindowLayer):
         in_a_row = (self.c_in * self.size**2 + self.c_out) * width * count
         step = max(1, CACHED // max(1, in_a_row))
         return [slice(row, row + step) for row in range(0, height, step)]
+
+
+def _columns(windows: np.ndarray) -> np.ndarray:
+    """im2col, (12.10), transposed: a window to each column, and below it a 1 for the bias."""
+    length, count = math.prod(windows.shape[:3]), math.prod(windows.shape[3:])
+    columns = np.empty((length + 1, count), windows.dtype)
+    columns[:-1].reshape(windows.shape)[:] = windows
+    columns[-1] = 1
+    return columns

@@ -25,31 +25,39 @@ class MaxPooling(Pooling):
 
     def forward(self, x: np.ndarray, training: bool = False) -> np.ndarray:
         self.padded = self.pad_images(self.checked_input(x, "N", "C", "H", "W"), fill=-np.inf)
-        self.largest = np.empty_like(self.views(self.padded)[0])
-        by_rows(self._find_largest, self.padded, self.largest)
+        windows = self.windows(self.padded)
+        self.largest = np.empty_like(windows[:, 0, 0], order="C")
+        by_rows(self._find_largest, windows, self.largest)
         return self.noted(batch_first(self.largest))
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
-        dout, dpadded = batch_last(self.checked_dout(dout)), np.empty_like(self.padded)
-        by_rows(self._pay_winners, self.padded, self.largest, dout, dpadded)
+        dout = batch_last(self.checked_dout(dout))
+        tiled = self.stride == self.size and self.padded.size == dout.size * self.size**2
+        dpadded = (np.empty_like if tiled else np.zeros_like)(self.padded)
+        windows, dwindows = self.windows(self.padded), self.windows(dpadded)
+        by_rows(self._pay_winners, windows, self.largest, dout, dwindows)
         return self.crop_images(dpadded)
 
-    def _find_largest(self, padded: np.ndarray, largest: np.ndarray) -> None:
-        largest[:] = reduce(np.maximum, self.views(padded))
+    def _find_largest(self, windows: np.ndarray, largest: np.ndarray) -> None:
+        places = self.places(windows)
+        np.maximum(places[0], places[-1], out=largest)
+        for pixels in places[1:-1]:
+            np.maximum(largest, pixels, out=largest)
 
     def _pay_winners(
-        self, padded: np.ndarray, largest: np.ndarray, dout: np.ndarray, dpadded: np.ndarray
+        self, windows: np.ndarray, largest: np.ndarray, dout: np.ndarray, dwindows: np.ndarray
     ) -> None:
-        if dpadded.size != dout.size * self.size**2 or self.stride != self.size:
-            dpadded[:] = 0  # unless the windows tile the image, and each pixel is written below
-        unclaimed = np.ones(dout.shape, bool)  # the windows whose winner is yet to be found
-        for pixels, dpixels in zip(self.views(padded), self.views(dpadded), strict=True):
-            wins = (pixels == largest) & unclaimed
-            unclaimed ^= wins
-            if self.stride < self.size:  # windows overlap, so a pixel may win several
-                dpixels += dout * wins  # (12.20)
-            else:
-                np.multiply(dout, wins, out=dpixels)  # the same, without the trip to add to 0
+        wins = np.equal(windows, largest[:, None, None], order="C")
+        first, *later = self.places(wins)
+        unclaimed = ~first  # the windows whose winner is yet to be found
+        for won in later:
+            won &= unclaimed
+            unclaimed ^= won
+        if self.stride < self.size:  # windows overlap, so a pixel may win several
+            for dpixels, won in zip(self.places(dwindows), self.places(wins), strict=True):
+                dpixels += dout * won  # (12.20)
+        else:
+            np.multiply(dout[:, None, None], wins, out=dwindows)  # the same, with nothing to add to
 
 
 class AveragePooling(Pooling):
@@ -60,12 +68,13 @@ class AveragePooling(Pooling):
 
     def forward(self, x: np.ndarray, training: bool = False) -> np.ndarray:
         self.padded = self.pad_images(self.checked_input(x, "N", "C", "H", "W"))
-        return self.noted(batch_first(reduce(np.add, self.views(self.padded)) / self.size**2))
+        total = reduce(np.add, self.places(self.windows(self.padded)))
+        return self.noted(batch_first(total / self.size**2))
 
     def backward(self, dout: np.ndarray) -> np.ndarray:
         share = batch_last(self.checked_dout(dout)) / self.size**2
         dpadded = np.zeros_like(self.padded)
-        for dpixels in self.views(dpadded):
+        for dpixels in self.places(self.windows(dpadded)):
             dpixels += share  # (12.26)
         return self.crop_images(dpadded)
 

@@ -6,6 +6,7 @@ only (N, C, H, W) views of it.
 """
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from dlzero.checks import check_count
 from dlzero.layers.base import Layer
@@ -35,22 +36,25 @@ class WindowLayer(Layer):
             raise ValueError(
                 f"{self} expected images of at least {smallest} × {smallest}, got shape {x.shape}"
             )
-        border = [(0, 0), (self.pad, self.pad), (self.pad, self.pad), (0, 0)]
-        return np.pad(batch_last(x), border, constant_values=fill) if self.pad else batch_last(x)
+        if not self.pad:
+            return batch_last(x)
+        count, channels, height, width = x.shape
+        shape = (channels, height + 2 * self.pad, width + 2 * self.pad, count)
+        padded = np.full(shape, fill, x.dtype)
+        self.crop_images(padded)[:] = x
+        return padded
 
     def crop_images(self, padded: np.ndarray) -> np.ndarray:
         """The way back: cut off the border and give (N, C, H, W)."""
         _, height, width, _ = padded.shape
         return batch_first(padded[:, self.pad : height - self.pad, self.pad : width - self.pad])
 
-    def views(self, padded: np.ndarray) -> list[np.ndarray]:
-        """For each place (i, j) in the window, the pixels under it at every stop of the window.
+    def windows(self, padded: np.ndarray) -> np.ndarray:
+        """Every window, as a view (C, size, size, H_out, W_out, N). Writing to it writes to
+        ``padded``."""
+        every = sliding_window_view(padded, (self.size, self.size), axis=(1, 2), writeable=True)
+        return every[:, :: self.stride, :: self.stride].transpose(0, 4, 5, 1, 2, 3)
 
-        There are size² views, each (C, H_out, W_out, N). Writing to one writes to ``padded``.
-        """
-        rows, columns = padded.shape[1] - self.size + 1, padded.shape[2] - self.size + 1
-        return [
-            padded[:, i : i + rows : self.stride, j : j + columns : self.stride]
-            for i in range(self.size)
-            for j in range(self.size)
-        ]
+    def places(self, windows: np.ndarray) -> list[np.ndarray]:
+        """For each place (i, j) in the window, in reading order, a view (C, H_out, W_out, N)."""
+        return [windows[:, i, j] for i in range(self.size) for j in range(self.size)]
