@@ -133,13 +133,13 @@ class Adam(Optimizer):
     def direction(self, gradient: np.ndarray, memory: dict) -> np.ndarray:
         m, v = _kept(memory, gradient, "m", "v")
         t, direction = memory["t"], np.empty_like(m)  # t is the number of this step, from 1
+        m_share, v_share = 1 - self.BETA_1**t, 1 - self.BETA_2**t  # the divisors of (14.9)
 
         def update(gradient: np.ndarray, m: np.ndarray, v: np.ndarray, out: np.ndarray) -> None:
             m += (1 - self.BETA_1) * (gradient - m)  # (14.7)
             v += (1 - self.BETA_2) * (gradient**2 - v)
-            m_hat = m / (1 - self.BETA_1**t)  # (14.9)
-            v_hat = v / (1 - self.BETA_2**t)
-            np.divide(m_hat, np.sqrt(v_hat) + TINY, out=out)  # (14.10)
+            # (14.10), with both corrections moved below the line, which spares two passes
+            np.divide(m, np.sqrt(v) * (m_share / math.sqrt(v_share)) + TINY * m_share, out=out)
 
         by_rows(update, np.asarray(gradient), m, v, direction)
         return direction
