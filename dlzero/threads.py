@@ -11,10 +11,10 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
-from functools import cache
+from functools import cache, partial
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -27,7 +27,7 @@ def each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """``[work(item) for item in items]``. Each thread takes the next item whenever it is free."""
     if len(items) < 2:
         return [work(item) for item in items]
-    waiting, results = deque(enumerate(items)), {}
+    waiting, results, errors = deque(enumerate(items)), {}, []
 
     def take_turns() -> None:
         while True:
@@ -37,18 +37,26 @@ def each(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
                 return
             results[position] = work(item)
 
-    with borrowed() as threads, _cores.free(min(threads, len(items), MOST_THREADS)) as free:
-        helpers: list[Future] = []
+    def lend_a_hand(helping: threading.Lock) -> None:
+        if helping.acquire(blocking=False):  # or it came too late
+            try:
+                take_turns()
+            except BaseException as error:
+                errors.append(error)
+            helping.release()
+
+    with _cores.free(min(len(items), MOST_THREADS)) as free:
+        helpers = [threading.Lock() for _ in range(free - 1)]
         try:
-            with suppress(RuntimeError):  # no more threads can be had
-                for _ in range(free - 1):  # the context holds np.errstate
-                    helpers.append(_cores.pool.submit(copy_context().run, take_turns))
+            for helping in helpers:  # the context holds np.errstate
+                _cores.jobs.put(partial(copy_context().run, lend_a_hand, helping))
             take_turns()
         finally:
             waiting.clear()
-            for helper in helpers:
-                if not helper.cancel():  # wait only for one that has begun
-                    helper.result()
+            for helping in helpers:
+                helping.acquire()  # this waits only for one that has begun
+    if errors:
+        raise errors[0]
     return [results[position] for position in range(len(items))]
 
 
@@ -77,7 +85,13 @@ class _Cores:
         self.start()
 
     def start(self) -> None:
-        self.lock, self.pool = threading.Lock(), ThreadPoolExecutor(MOST_THREADS - 1, "dlzero")
+        # A bare queue, since a ThreadPoolExecutor is slower to hand a job over.
+        self.jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self.lock, self.threads = threading.Lock(), 1
+
+    def serve(self) -> None:
+        while True:
+            self.jobs.get()()
 
     def borrow(self) -> int:
         with self.lock:
@@ -98,13 +112,24 @@ class _Cores:
     @contextmanager
     def free(self, wanted: int) -> Iterator[int]:
         """How many threads to use. While other programs hold the cores, one is quickest."""
-        if wanted == 1 or time.perf_counter() < self.alone_until:
-            yield 1
-            return
-        clock, cores = time.perf_counter(), time.process_time()
-        yield wanted
-        self.by_clock += time.perf_counter() - clock
-        self.by_cores += time.process_time() - cores
+        wanted = min(wanted, self.borrow())
+        try:
+            with suppress(RuntimeError):  # no more threads can be had
+                while self.threads < wanted:
+                    threading.Thread(target=self.serve, name="dlzero", daemon=True).start()
+                    self.threads += 1
+            if min(wanted, self.threads) == 1 or time.perf_counter() < self.alone_until:
+                yield 1
+            else:
+                clock, cores = time.perf_counter(), time.process_time()
+                yield min(wanted, self.threads)
+                self.judge(time.perf_counter() - clock, time.process_time() - cores)
+        finally:
+            self.give_back()
+
+    def judge(self, by_clock: float, by_cores: float) -> None:
+        self.by_clock += by_clock
+        self.by_cores += by_cores
         if self.by_clock > self.TRIAL:
             gained = self.by_cores >= self.LEAST_GAIN * self.by_clock
             self.rest = 0 if gained else min(3 * self.rest + self.TRIAL, self.LONGEST_REST)

@@ -89,6 +89,7 @@ def test_it_works_where_no_thread_can_start(blas, monkeypatch):
 
 
 def test_it_works_alone_for_a_while_when_sharing_gains_nothing(monkeypatch):
+    monkeypatch.setattr(threads, "_blas", lambda: [Blas(2)])
     now = SimpleNamespace(clock=0.0, cpu=0.0)
     clocks = SimpleNamespace(perf_counter=lambda: now.clock, process_time=lambda: now.cpu)
     monkeypatch.setattr(threads, "time", clocks)
