@@ -37,7 +37,9 @@ def measure_afresh(model: Model, x: np.ndarray, rows_seen: int, stop: int | None
     ]
     if layers:
         rows = some_rows(len(x), max(rows_seen, BATCH, CHEAP // x[0].size))
-        parts = np.array_split(rows, math.ceil(len(rows) / rows_at_once(x, BATCH)))
+        # An image gives each channel many values, so a few images are as steady as many rows.
+        size = rows_at_once(x) if x.ndim == 4 else rows_at_once(x, BATCH)
+        parts = np.array_split(rows, math.ceil(len(rows) / size))
         _measure(model, layers, (x[part] for part in parts), stop)
 
 
