@@ -148,15 +148,15 @@ def timed(sources: list[str]) -> list[bool]:
 class Report:
     faults: list[str]
     skipped: int
-    seconds: float
+    seconds: list[float]  # of each cell
 
 
 def check(worker: Worker, cells: list[Cell]) -> Report:
-    report = Report([], 0, 0.0)
+    report = Report([], 0, [])
     is_timed = timed([cell.source for cell in cells])
     for n, cell in enumerate(cells):
         result = worker.run(cell.source)
-        report.seconds += result["seconds"]
+        report.seconds.append(result["seconds"])
         printed = result["stdout"] + (result["value"] or "")
         title = f"cell {n + 1}, {cell.source.splitlines()[0]}"
         if result["outcome"] == "skipped":
@@ -201,7 +201,9 @@ def main() -> None:
                 cells = built_cells(built[number])
                 report = check(Worker(page, options.site, url), cells)
             counts = f"{len(cells)} cells, {report.skipped} skipped, {len(report.faults)} differ"
-            title = f"{built[number].stem}: {counts}, {report.seconds:.0f} s"
+            times = f"{sum(report.seconds):.0f} s, the slowest {max(report.seconds):.1f} s"
+            slowest = report.seconds.index(max(report.seconds))
+            title = f"{built[number].stem}: {counts}, {times} (cell {slowest + 1})"
             print(title, *report.faults, sep="\n\n", flush=True)
             faults += len(report.faults)
     sys.exit(1 if faults else 0)

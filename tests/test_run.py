@@ -130,5 +130,5 @@ def test_a_chapter_can_be_read_while_others_run_and_a_long_one_is_reported(tmp_p
     assert [Path(record.uri) for record in cache.list_cache_records()] == [quick]
     gate.touch()
     runs.wait_for(slow)
-    assert sum("0 of 3 chapters done. Running slow, broken" in line for line in told) > 1
+    assert sum("0 of 3 notebooks done. Running slow, broken" in line for line in told) > 1
     assert [*run_ahead.Runs(paths, cache, timeout=120).left] == [broken]

@@ -13,15 +13,16 @@ PINNED = hashlib.sha256(b"pinned").hexdigest()
 
 
 def writes(text):
-    return [sys.executable, "-c", f"open('file', 'w').write({text!r})"]
+    return [sys.executable, "-c", f"for name in 'file', 'other': open(name, 'w').write({text!r})"]
 
 
 def test_a_file_is_fetched_once_and_again_if_damaged(tmp_path):
-    file = tmp_path / "downloads" / "file"
-    download(file, PINNED, writes("pinned"))
-    download(file, PINNED, ["no-such-program"])
-    file.write_text("pin")
-    assert download(file, PINNED, writes("pinned")).read_text() == "pinned"
+    pins = {tmp_path / "downloads" / name: PINNED for name in ("file", "other")}
+    download(pins, writes("pinned"))
+    download(pins, ["no-such-program"])
+    (tmp_path / "downloads" / "other").write_text("pin")
+    download(pins, writes("pinned"))
+    assert [file.read_text() for file in pins] == ["pinned", "pinned"]
 
 
 @pytest.mark.parametrize(
@@ -30,7 +31,7 @@ def test_a_file_is_fetched_once_and_again_if_damaged(tmp_path):
 )
 def test_a_bad_download_stops_the_build_and_is_not_kept(tmp_path, command, message):
     with pytest.raises(ExtensionError, match=message):
-        download(tmp_path / "file", PINNED, command)
+        download({tmp_path / "file": PINNED}, command)
     assert not list(tmp_path.iterdir())
 
 

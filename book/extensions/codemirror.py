@@ -54,6 +54,7 @@ IMPORT = re.compile(r"^((?:import|export) .* from )'([^']+)';$", re.MULTILINE)
 def install(downloads: Path, parent: Path) -> str:
     """Write each package as NAME/index.js in a new folder of parent, and give the folder's name."""
     folder = parent / f"codemirror-{hashlib.sha256(PINS.encode()).hexdigest()[:12]}"
+    runtime.download_npm(PACKAGES, downloads)  # in one call
     for package, sha256 in PACKAGES.items():
         name = package.rpartition("@")[0]
         module, home = MODULES.get(name, "dist/index.js"), folder / short(name)

@@ -14,6 +14,7 @@ import nbformat
 import zmq
 from jupyter_cache import get_cache
 from jupyter_cache.base import CacheBundleIn, JupyterCacheAbstract
+from myst_nb.core.read import is_myst_markdown_notebook, read_myst_markdown_notebook
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
@@ -54,6 +55,17 @@ def store(cache: JupyterCacheAbstract, path: Path, run: NotebookNode, seconds: l
     cache.cache_notebook_bundle(bundle, check_validity=False, overwrite=True)
 
 
+def read(path: Path) -> NotebookNode:
+    """A chapter, or a Markdown page that has code cells."""
+    if path.suffix == ".md":
+        return read_myst_markdown_notebook(path.read_text("utf-8"), path=path)
+    return nbformat.read(path, as_version=4)
+
+
+def is_notebook(path: Path) -> bool:
+    return path.suffix == ".ipynb" or is_myst_markdown_notebook(path.read_text("utf-8"))
+
+
 def cell_seconds(app: Sphinx, docname: str) -> dict[str, float]:
     """How long each code cell of a chapter took in the build, by the cell's id."""
     notebook = nbformat.read(app.env.doc2path(docname), as_version=4)
@@ -72,7 +84,7 @@ class Runs:
         self.running: dict[Future[list[float]], Path] = {}
         self.left: dict[Path, NotebookNode] = {}
         for path in paths:
-            notebook = nbformat.read(path, as_version=4)
+            notebook = read(path)
             try:
                 cache.match_cache_notebook(notebook)
             except KeyError:
@@ -106,7 +118,7 @@ class Runs:
 
     def tell(self) -> None:
         minutes, seconds = divmod(int(time.monotonic() - self.began), 60)
-        done = f"{self.total - len(self.left)} of {self.total} chapters done"
+        done = f"{self.total - len(self.left)} of {self.total} notebooks done"
         names = ", ".join(path.stem for path in self.running.values())
         logger.info(f"[{minutes}:{seconds:02}] {done}. Running {names}".ljust(WIDTH))
 
@@ -114,7 +126,7 @@ class Runs:
 def run_ahead(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
     paths = {name: Path(env.doc2path(name)) for name in env.found_docs}
     # The later chapters take longest. Starting with them keeps every core busy to the end.
-    chapters = sorted((path for path in paths.values() if path.suffix == ".ipynb"), reverse=True)
+    chapters = sorted(filter(is_notebook, paths.values()), reverse=True)
     cache = get_cache(app.config.nb_execution_cache_path)
     runs = Runs(chapters, cache, app.config.nb_execution_timeout)
     turn = {path: number for number, path in enumerate(runs.left, start=1)}

@@ -24,23 +24,27 @@ STDLIB = "python_stdlib.zip"
 WHEEL = f"numpy-{NUMPY}-cp{PYTHON}-cp{PYTHON}-{PLATFORM}.whl"
 
 
-def download(file: Path, sha256: str, command: list[str]) -> Path:
-    """Run a command that writes the file to its working folder, unless the file is here whole."""
+def download(pins: dict[Path, str], command: list[str]) -> None:
+    """Run a command that writes the files to its working folder, unless they are here whole.
 
-    def is_whole(path: Path) -> bool:
+    The files share one folder, and `pins` gives the SHA-256 of each.
+    """
+
+    def is_whole(path: Path, sha256: str) -> bool:
         return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == sha256
 
-    if not is_whole(file):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+    if missing := [file for file, sha256 in pins.items() if not is_whole(file, sha256)]:
+        missing[0].parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=missing[0].parent) as folder:
             try:
                 subprocess.run(command, cwd=folder, check=True)
             except (OSError, subprocess.CalledProcessError) as error:
-                raise ExtensionError(f"could not fetch {file.name}: {error}") from None
-            if not is_whole(Path(folder, file.name)):
-                raise ExtensionError(f"the {file.name} that arrived is not the pinned file")
-            Path(folder, file.name).replace(file)
-    return file
+                names = ", ".join(file.name for file in missing)
+                raise ExtensionError(f"could not fetch {names}: {error}") from None
+            for file in missing:
+                if not is_whole(Path(folder, file.name), pins[file]):
+                    raise ExtensionError(f"the {file.name} that arrived is not the pinned file")
+                Path(folder, file.name).replace(file)
 
 
 def program(name: str) -> str:
@@ -48,10 +52,19 @@ def program(name: str) -> str:
     return shutil.which(name) or shutil.which(name, path=sysconfig.get_path("scripts")) or name
 
 
+def download_npm(packages: dict[str, str], cache: Path) -> list[Path]:
+    """The archives of these packages, given as name@version: SHA-256. npm is slow to start."""
+    pins = {
+        cache / f"{re.sub('[@/]', '-', package.lstrip('@'))}.tgz": sha256  # as npm names it
+        for package, sha256 in packages.items()
+    }
+    download(pins, [program("npm"), "pack", "--loglevel=error", *packages])
+    return list(pins)
+
+
 def unpack_npm(package: str, sha256: str, names: list[str], cache: Path, folder: Path) -> None:
     """Put these files of a package, given as name@version, side by side in the folder."""
-    archive = cache / f"{re.sub('[@/]', '-', package.lstrip('@'))}.tgz"  # as npm names it
-    download(archive, sha256, [program("npm"), "pack", "--loglevel=error", package])
+    [archive] = download_npm({package: sha256}, cache)
     folder.mkdir(parents=True, exist_ok=True)
     with tarfile.open(archive) as tar:
         for name in names:
@@ -68,4 +81,5 @@ def fetch(cache: Path) -> tuple[Path, Path]:
         *(sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"),
         *(f"--platform={PLATFORM}", f"--python-version={PYTHON}", f"numpy=={NUMPY}"),
     ]
-    return folder, download(cache / WHEEL, NUMPY_SHA256, pip_download)
+    download({cache / WHEEL: NUMPY_SHA256}, pip_download)
+    return folder, cache / WHEEL
