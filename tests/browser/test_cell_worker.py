@@ -29,6 +29,13 @@ def test_a_chapter_prints_what_the_build_printed(worker, site, chapter):
     assert not report.skipped
 
 
+def test_a_count_of_billions_survives_the_32_bits_of_an_integer(worker, site):
+    cells = built_cells(chapters(site)[17])
+    costs = next(cell for cell in cells if cell.source.startswith("def cost("))
+    worker.run("import numpy as np")
+    assert not check(worker, [costs]).faults
+
+
 def test_another_output_and_an_error_are_faults(shared):
     cells = [Cell("print(0.25)", "0.25\n"), Cell("print(0.25)", "0.35\n"), Cell("1 / 0", "")]
     cells += [Cell("print(1)", "2", guard="assert True"), Cell("print(1)", "2", guard="assert 0")]
