@@ -9,10 +9,8 @@ from typing import Any
 
 import codemirror
 import live
-import nbformat
-from myst_nb.core.read import read_myst_markdown_notebook
 from nbformat import NotebookNode
-from run_ahead import cell_seconds
+from run_ahead import cell_seconds, read
 from sphinx.application import Sphinx
 
 from dlzero.widgets.cells.foresee import cannot_run
@@ -21,10 +19,10 @@ from dlzero.widgets.cells.needs import needs
 
 def code_cells(path: Path) -> list[NotebookNode]:
     """The cells that the browser may run: all but the guards."""
+    cells = read(path).cells
     if path.suffix == ".ipynb":
-        cells = [c for c in nbformat.read(path, as_version=4).cells if not is_removed(c)]
+        cells = [c for c in cells if not is_removed(c)]
     else:  # here a removed cell may also be the page's set-up, and cells have no lasting ids
-        cells = read_myst_markdown_notebook(path.read_text("utf-8")).cells
         cells = [c for c in cells if not (is_removed(c) and c.source.startswith("assert"))]
         for cell in cells:
             cell.id = hashlib.sha256(cell.source.encode()).hexdigest()[:8]

@@ -68,7 +68,7 @@ def is_notebook(path: Path) -> bool:
 
 def cell_seconds(app: Sphinx, docname: str) -> dict[str, float]:
     """How long each code cell of a chapter took in the build, by the cell's id."""
-    notebook = nbformat.read(app.env.doc2path(docname), as_version=4)
+    notebook = read(Path(app.env.doc2path(docname)))
     record = get_cache(app.config.nb_execution_cache_path).match_cache_notebook(notebook)
     ids = [cell.id for cell in notebook.cells if cell.cell_type == "code"]
     return dict(zip(ids, record.data.get("cell_seconds", []), strict=False))
